@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from wikilm.storage import atomic
+from wikilm.storage.files import atomic
 
 SOURCES = ("dumps/enwiki-pages-articles1.xml-p10p30302.bz2", "rendered/enwiki-2025.xml.bz2")
 HEAPS_EXPONENT = 0.6  # distinct words grow as this power of the length; English has 0.5 to 0.7

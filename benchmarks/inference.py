@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from wikilm.corpus.vocabulary import Vocabulary
+from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.corpus.words.specials import SPECIALS
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.model.generation import Sampling, Writer

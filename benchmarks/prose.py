@@ -16,8 +16,8 @@ from pathlib import Path
 
 from benchmarks.options import data_parser
 from wikilm.corpus.articles import read_shard, shard_paths
-from wikilm.corpus.ingest import ingest
-from wikilm.corpus.params import IngestParams
+from wikilm.corpus.ingest.ingesting import ingest
+from wikilm.corpus.ingest.params import IngestParams
 
 UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
 

@@ -15,13 +15,14 @@ import yaml
 
 from benchmarks.options import data_parser
 from benchmarks.plain import PlainScript
-from wikilm.corpus.counting import build_vocabulary
-from wikilm.corpus.encoding import encode
-from wikilm.corpus.ingest import ingest
-from wikilm.corpus.params import IngestParams, SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.shards import Split
-from wikilm.corpus.tokens import tokenize
-from wikilm.corpus.vocabulary import Vocabulary
+from wikilm.corpus.dataset.shards import Split
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.ingest.ingesting import ingest
+from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.tokens.counting import build_vocabulary
+from wikilm.corpus.tokens.encoding import encode
+from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.tokens.tokenizing import tokenize
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate
 from wikilm.model.device import choose_device

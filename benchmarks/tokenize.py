@@ -20,10 +20,10 @@ from benchmarks.dumps import build_dump
 from benchmarks.options import corpus_parser
 from benchmarks.scale import run_stage
 from wikilm.corpus.articles import read_shard, shard_paths
-from wikilm.corpus.counting import build_vocabulary
-from wikilm.corpus.encoding import encode
-from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.tokens import tokenize
+from wikilm.corpus.tokens.counting import build_vocabulary
+from wikilm.corpus.tokens.encoding import encode
+from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.tokens.tokenizing import tokenize
 
 WORDS = 50_000
 XML_FOR_A_BYTE_OF_PROSE = 2.7  # a little more than the real pages need

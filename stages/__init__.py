@@ -11,9 +11,9 @@ _SOURCE = str(Path(__file__).resolve().parent.parent / "src")
 sys.path.insert(0, _SOURCE)
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_SOURCE, os.environ.get("PYTHONPATH")]))
 
-from wikilm.fingerprint import digests  # noqa: E402
-from wikilm.stage import CODE, Stage, run_stage  # noqa: E402
-from wikilm.stopping import find_dvc  # noqa: E402
+from wikilm.pipeline.fingerprint import digests  # noqa: E402
+from wikilm.pipeline.stage import CODE, Stage, run_stage  # noqa: E402
+from wikilm.pipeline.stopping import find_dvc  # noqa: E402
 
 __all__ = ["Stage", "run"]
 

@@ -1,9 +1,9 @@
 """Write each split as shards of word ids."""
 
 from stages import Stage, run
-from wikilm.corpus.encoding import encode
-from wikilm.corpus.params import SplitParams
-from wikilm.layout import ENCODED, TOKENS, VOCAB
+from wikilm.corpus.tokens.encoding import encode
+from wikilm.corpus.tokens.params import SplitParams
+from wikilm.pipeline.paths import ENCODED, TOKENS, VOCAB
 
 
 def main(stage: Stage) -> None:

@@ -4,9 +4,9 @@ from stages import Stage, run
 from wikilm.evaluation.articles import write_scores
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate
-from wikilm.layout import ARTICLE_SCORES, COVERAGE, ENCODED, FREQUENCY, MODEL, VOCAB
 from wikilm.model.store import load_model
-from wikilm.storage import write_csv
+from wikilm.pipeline.paths import ARTICLE_SCORES, COVERAGE, ENCODED, FREQUENCY, MODEL, VOCAB
+from wikilm.storage.files import write_csv
 from wikilm.tracking.results import add_to_run
 
 

@@ -1,9 +1,9 @@
 """Read the source into shards of clean prose."""
 
 from stages import Stage, run
-from wikilm.corpus.ingest import ingest
-from wikilm.corpus.params import IngestParams
-from wikilm.layout import ARTICLES
+from wikilm.corpus.ingest.ingesting import ingest
+from wikilm.corpus.ingest.params import IngestParams
+from wikilm.pipeline.paths import ARTICLES
 
 
 def main(stage: Stage) -> None:

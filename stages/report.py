@@ -2,10 +2,8 @@
 
 from stages import Stage, run
 from wikilm.evaluation.articles import read_scores
-from wikilm.evaluation.charts import draw_charts
-from wikilm.evaluation.report import write_report
-from wikilm.evaluation.samples import read_samples
-from wikilm.layout import (
+from wikilm.model.origin import read_origin
+from wikilm.pipeline.paths import (
     ARTICLE_SCORES,
     COVERAGE,
     FREQUENCY,
@@ -16,8 +14,10 @@ from wikilm.layout import (
     SAMPLES,
     metrics_of,
 )
-from wikilm.model.origin import read_origin
-from wikilm.storage import read_csv, read_json
+from wikilm.report.charts import draw_charts
+from wikilm.report.page import write_report
+from wikilm.report.samples import read_samples
+from wikilm.storage.files import read_csv, read_json
 from wikilm.tracking.results import add_to_run
 
 

@@ -1,10 +1,10 @@
 """Let the model continue each prompt."""
 
 from stages import Stage, run
-from wikilm.evaluation.samples import Sample, write_samples
-from wikilm.layout import MODEL, SAMPLES, SAMPLES_PAGE
-from wikilm.model.params import SampleParams
 from wikilm.model.store import load_model
+from wikilm.pipeline.paths import MODEL, SAMPLES, SAMPLES_PAGE
+from wikilm.report.params import SampleParams
+from wikilm.report.samples import Sample, write_samples
 from wikilm.tracking.results import add_to_run
 
 

@@ -1,9 +1,9 @@
 """Cut each shard of prose into words."""
 
 from stages import Stage, run
-from wikilm.corpus.params import TokenizeParams
-from wikilm.corpus.tokens import tokenize
-from wikilm.layout import ARTICLES, TOKENS
+from wikilm.corpus.tokens.params import TokenizeParams
+from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.pipeline.paths import ARTICLES, TOKENS
 
 
 def main(stage: Stage) -> None:

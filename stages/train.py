@@ -3,12 +3,12 @@
 from dataclasses import asdict
 
 from stages import Stage, run
-from wikilm.corpus.vocabulary import Vocabulary
-from wikilm.layout import ENCODED, HISTORY, MODEL, VALIDATION, VOCAB
+from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.origin import Origin
 from wikilm.model.store import save_model
-from wikilm.storage import write_csv
+from wikilm.pipeline.paths import ENCODED, HISTORY, MODEL, VALIDATION, VOCAB
+from wikilm.storage.files import write_csv
 from wikilm.tracking.live import live_run
 from wikilm.training.params import TrainParams
 from wikilm.training.run import train

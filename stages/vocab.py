@@ -1,9 +1,9 @@
 """Count the training split's words and keep the frequent ones."""
 
 from stages import Stage, run
-from wikilm.corpus.counting import build_vocabulary
-from wikilm.corpus.params import SplitParams, VocabParams
-from wikilm.layout import TOKENS, VOCAB
+from wikilm.corpus.tokens.counting import build_vocabulary
+from wikilm.corpus.tokens.params import SplitParams, VocabParams
+from wikilm.pipeline.paths import TOKENS, VOCAB
 
 
 def main(stage: Stage) -> None:

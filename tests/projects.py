@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from wikilm.config import read_yaml, set_params
+from wikilm.pipeline.config import read_yaml, set_params
 from wikilm.project.house import build_house
 from wikilm.project.recipes import apply_recipe
 

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from wikilm.layout import MODEL
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.store import load_model
+from wikilm.pipeline.paths import MODEL
 
 
 def load(source: str | os.PathLike[str] = MODEL) -> LanguageModel:

@@ -5,13 +5,13 @@ Version 1 was made from the five articles below, with lower case, shares of 0 an
 
 from pathlib import Path
 
-from tests.corpus.word_stages import NAMES, Corpus
+from tests.corpus.tokens.word_stages import NAMES, Corpus
 from wikilm.corpus import articles
-from wikilm.corpus.counting import build_vocabulary
-from wikilm.corpus.encoding import encode
-from wikilm.corpus.params import SplitParams, VocabParams
-from wikilm.corpus.token_shards import open_tokens
-from wikilm.corpus.vocabulary import Vocabulary, word_counts
+from wikilm.corpus.dataset.vocabulary import Vocabulary, word_counts
+from wikilm.corpus.tokens.counting import build_vocabulary
+from wikilm.corpus.tokens.encoding import encode
+from wikilm.corpus.tokens.params import SplitParams, VocabParams
+from wikilm.corpus.tokens.token_shards import open_tokens
 from wikilm.corpus.words.tokenizer import SPECIALS, Tokenizer
 
 V1 = Path(__file__).parent.parent / "fixtures/v1"

@@ -5,11 +5,11 @@ import pytest
 
 from tests.model.toys import obvious_scores, toy_network
 from wikilm.corpus.articles import write_articles
-from wikilm.corpus.counting import build_vocabulary
-from wikilm.corpus.encoding import encode
-from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.tokens import tokenize
-from wikilm.corpus.vocabulary import Vocabulary
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.tokens.counting import build_vocabulary
+from wikilm.corpus.tokens.encoding import encode
+from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.tokens.tokenizing import tokenize
 from wikilm.evaluation.articles import ArticleScore
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate, perplexity_interval

@@ -6,7 +6,7 @@ import torch
 
 from tests.model.toys import obvious_scores, toy_model
 from wikilm import Sampling, WikilmError
-from wikilm.corpus.vocabulary import END_ARTICLE_ID, UNKNOWN_ID
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID
 
 LOGITS = np.log([0.9, 0.05, 0.15, 0.5, 0.3])  # the first is <unk>'s; the others sum to one
 

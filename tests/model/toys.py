@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from wikilm.corpus.vocabulary import END_ARTICLE_ID, Vocabulary
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.model.language_model import LanguageModel

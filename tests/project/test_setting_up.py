@@ -7,8 +7,8 @@ import pytest
 
 from tests.fetch.server import serve
 from tests.projects import Project
-from wikilm.config import BLOCKS, read_params, read_yaml
 from wikilm.errors import WikilmError
+from wikilm.pipeline.config import BLOCKS, read_params, read_yaml
 from wikilm.project.recipes import apply_recipe, describe_recipes
 
 RECIPES = describe_recipes(Path(__file__).parent.parent.parent)

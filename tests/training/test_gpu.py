@@ -12,7 +12,7 @@ from tests.training.test_run import run_until
 from wikilm.errors import WikilmError
 from wikilm.evaluation.cache import Cache
 from wikilm.model.scoring import article_losses, score_windows
-from wikilm.training.profile import profile
+from wikilm.profiler.profile import profile
 from wikilm.training.ranks import Ranks
 from wikilm.training.step import Trainer
 

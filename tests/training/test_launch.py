@@ -15,7 +15,7 @@ import pytest
 
 from tests.training.corpora import job_on, run, weight_bytes
 from wikilm.errors import WikilmError
-from wikilm.stopping import is_running
+from wikilm.pipeline.stopping import is_running
 from wikilm.training import launch
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from wikilm.layout import find_project
+from wikilm.pipeline.paths import find_project
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wikilm.errors import WikilmError
-from wikilm.layout import MODEL, find_project
-from wikilm.progress import say
+from wikilm.pipeline.paths import MODEL, find_project
+from wikilm.runtime.progress import say
 
 if TYPE_CHECKING:
     from wikilm.model.language_model import LanguageModel

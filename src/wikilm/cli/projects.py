@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from wikilm.layout import PARAMS, RAW, STATE, project
-from wikilm.progress import say
+from wikilm.pipeline.paths import PARAMS, RAW, STATE, project
+from wikilm.runtime.progress import say
 
 
 @click.command()
@@ -58,7 +58,7 @@ def fetch(name: str, date: str | None, parts: int | None, mirror: str | None) ->
       wikilm fetch enwiki --parts 2
     """
     from wikilm import fetch as downloads
-    from wikilm.config import read_params
+    from wikilm.pipeline.config import read_params
     from wikilm.project.checks import require_git
     from wikilm.project.sources import track, use_source
 

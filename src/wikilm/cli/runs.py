@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from wikilm.errors import WikilmError
-from wikilm.layout import ENCODED, MODEL, PARAMS, REPORT, SAMPLES, VOCAB, metrics_of, project
-from wikilm.progress import say
+from wikilm.pipeline.paths import ENCODED, MODEL, PARAMS, REPORT, SAMPLES, VOCAB, metrics_of, project
+from wikilm.runtime.progress import say
 
 NEXT_STEPS = f"""
 What to try next (first `source .venv/bin/activate`, if you installed with make):
@@ -28,8 +28,8 @@ def summary(strict: bool) -> None:
     Example:
       wikilm summary --strict
     """
-    from wikilm.evaluation.samples import read_samples
-    from wikilm.storage import read_json
+    from wikilm.report.samples import read_samples
+    from wikilm.storage.files import read_json
 
     os.chdir(project())
     if not (metrics_of("evaluate").exists() and SAMPLES.exists()):
@@ -100,7 +100,7 @@ def sync() -> None:
     """
     from dataclasses import asdict
 
-    from wikilm.config import read_params
+    from wikilm.pipeline.config import read_params
     from wikilm.tracking.sync import sync as sync_run
 
     os.chdir(project())
@@ -124,9 +124,9 @@ def profile(steps: int, out: Path | None, against: Path | None) -> None:
       wikilm profile --out before.json
       wikilm profile --against before.json
     """
-    from wikilm.config import read_params
-    from wikilm.storage import write_text
-    from wikilm.training import profile as profiler
+    from wikilm.pipeline.config import read_params
+    from wikilm.profiler import profile as profiler
+    from wikilm.storage.files import write_text
 
     root = project()
     earlier = profiler.Report.from_json(against.read_bytes()) if against else None

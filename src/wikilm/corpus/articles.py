@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikilm import storage
+from wikilm.storage import files as storage
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -1,1 +1,1 @@
-"""Perplexity, the figures that keep it honest, and the report."""
+"""Perplexity, and the figures that keep it honest."""

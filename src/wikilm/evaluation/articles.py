@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikilm.storage import atomic, damaged
+from wikilm.storage.files import atomic, damaged
 
 
 @dataclass(frozen=True, slots=True)

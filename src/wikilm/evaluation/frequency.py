@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wikilm.corpus.vocabulary import END_ARTICLE_ID, END_PARAGRAPH_ID, UNKNOWN_ID
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, END_PARAGRAPH_ID, UNKNOWN_ID
 
 CUTOFFS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 ENDS = [END_PARAGRAPH_ID, END_ARTICLE_ID]

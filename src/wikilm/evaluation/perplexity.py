@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wikilm.corpus.shards import EncodedArticle, Split
-from wikilm.corpus.vocabulary import UNKNOWN_ID, word_counts
+from wikilm.corpus.dataset.shards import EncodedArticle, Split
+from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, word_counts
 from wikilm.evaluation.articles import ArticleScore
 from wikilm.evaluation.cache import Cache
 from wikilm.evaluation.frequency import coverage_by_cutoff, loss_by_frequency, unigram_losses
@@ -17,7 +17,7 @@ from wikilm.evaluation.spelling import Spelling
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.network import Network
 from wikilm.model.scoring import batches, score_windows
-from wikilm.progress import Advance, progress
+from wikilm.runtime.progress import Advance, progress
 
 RESAMPLES = 2000
 

@@ -9,7 +9,7 @@ import requests
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import BROKE_OFF, Client, TryAgain, chunks, refusal
 from wikilm.fetch.release import RemoteFile
-from wikilm.progress import progress, say
+from wikilm.runtime.progress import progress, say
 
 
 def download(client: Client, file: RemoteFile, path: Path) -> None:

@@ -9,7 +9,7 @@ from wikilm.errors import WikilmError
 from wikilm.fetch.client import Client, Unusable
 from wikilm.fetch.layouts import LAYOUTS, Layout
 from wikilm.fetch.release import Release
-from wikilm.progress import say
+from wikilm.runtime.progress import say
 
 T = TypeVar("T")
 

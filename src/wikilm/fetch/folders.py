@@ -8,8 +8,8 @@ from wikilm.errors import WikilmError
 from wikilm.fetch.client import Client
 from wikilm.fetch.download import bytes_at, download
 from wikilm.fetch.release import Release, RemoteFile
-from wikilm.progress import brief, say
-from wikilm.storage import atomic
+from wikilm.runtime.progress import brief, say
+from wikilm.storage.files import atomic
 
 
 def begun(release: Release, raw: Path, partial: Path) -> bool:

@@ -7,7 +7,7 @@ import shutil
 import torch
 
 from wikilm.errors import WikilmError
-from wikilm.progress import say
+from wikilm.runtime.progress import say
 
 _REINSTALL = "install a CUDA build of torch (see https://pytorch.org/get-started)"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from wikilm.corpus.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.network import Network
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikilm.corpus.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.generation import Sampling, Writer
 from wikilm.model.network import Network

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.corpus.vocabulary import END_ARTICLE_ID
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
 from wikilm.model.network import Network
 
 T = TypeVar("T")

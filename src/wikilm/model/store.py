@@ -6,13 +6,13 @@ from typing import Any
 
 from safetensors.torch import load_file, save
 
-from wikilm.corpus.vocabulary import Vocabulary
+from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.device import choose_device
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.network import Network, NetworkConfig
 from wikilm.model.origin import FORMAT, VERSION, Origin, read_model_manifest
-from wikilm.storage import atomic, damaged, digest_file, read_json, write_json, write_manifest
+from wikilm.storage.files import atomic, damaged, digest_file, read_json, write_json, write_manifest
 
 WEIGHTS, CONFIG, VOCABULARY = "model.safetensors", "config.json", "vocab"
 

@@ -6,11 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wikilm.config import read_params
 from wikilm.errors import WikilmError
-from wikilm.layout import PARAMS
-from wikilm.progress import say
+from wikilm.pipeline.config import read_params
+from wikilm.pipeline.paths import PARAMS
 from wikilm.project.git import SET_IDENTITY, git, has_identity
+from wikilm.runtime.progress import say
 from wikilm.tracking.address import require_answer, tracking_uri
 
 STAGES_NEED = ("dvc", "mlflow", "torch", "numba", "safetensors")
@@ -86,7 +86,7 @@ def _folder(root: Path) -> None:
 
 
 def _workers(root: Path) -> None:
-    from wikilm.corpus.parallel.workers import worker_count
+    from wikilm.runtime.parallel.workers import worker_count
 
     worker_count()
 

@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 
 from wikilm.errors import WikilmError
-from wikilm.progress import say
 from wikilm.project.git import SET_IDENTITY, git, has_identity
+from wikilm.runtime.progress import say
 
 PACKAGE = Path(__file__).parent.parent
 PACKED = PACKAGE / "house"  # where a wheel keeps the files that lie outside the package

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from wikilm.config import FIELDS, read_yaml, set_params
 from wikilm.errors import WikilmError
-from wikilm.layout import PARAMS
+from wikilm.pipeline.config import FIELDS, read_yaml, set_params
+from wikilm.pipeline.paths import PARAMS
 
 
 def describe_recipes(root: Path) -> dict[str, str]:

@@ -4,9 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wikilm.config import set_params
 from wikilm.errors import WikilmError
-from wikilm.layout import PARAMS
+from wikilm.pipeline.config import set_params
+from wikilm.pipeline.paths import PARAMS
 
 
 def use_source(root: Path, path: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import requests
 
 from wikilm.errors import WikilmError
-from wikilm.layout import home
+from wikilm.pipeline.paths import home
 
 SQLITE = "sqlite:///"
 DATABASE = "mlflow.db"

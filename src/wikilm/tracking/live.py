@@ -14,8 +14,8 @@ from mlflow.system_metrics.system_metrics_monitor import SystemMetricsMonitor
 
 from wikilm.model.device import choose_device
 from wikilm.model.origin import Origin
-from wikilm.progress import say
-from wikilm.storage import write_text
+from wikilm.runtime.progress import say
+from wikilm.storage.files import write_text
 from wikilm.tracking.provenance import Blocks, code_tags, machine_tags, params_as_run
 from wikilm.tracking.runs import CURVES, PROCESS_TAG, complete_run, create_run, mark_dead_runs, process_tag
 from wikilm.tracking.store import Store, connect, explained, optional

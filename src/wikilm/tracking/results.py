@@ -7,9 +7,9 @@ from typing import Any
 from mlflow.entities import Run, RunTag
 
 from wikilm.errors import WikilmError
-from wikilm.layout import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, metrics_of
 from wikilm.model.origin import read_origin
-from wikilm.storage import read_json
+from wikilm.pipeline.paths import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, metrics_of
+from wikilm.storage.files import read_json
 from wikilm.tracking.store import Store, connect, optional
 
 ARTIFACTS = {"evaluate": [ARTICLE_SCORES], "sample": [SAMPLES_PAGE], "report": [REPORT, PLOTS]}

@@ -9,10 +9,10 @@ import psutil
 from mlflow.entities import Dataset, DatasetInput, InputTag, Param, Run
 from mlflow.exceptions import MlflowException
 
-from wikilm.layout import HISTORY, MODEL, metrics_of
 from wikilm.model.origin import Origin
-from wikilm.stopping import is_running
-from wikilm.storage import read_csv, read_json
+from wikilm.pipeline.paths import HISTORY, MODEL, metrics_of
+from wikilm.pipeline.stopping import is_running
+from wikilm.storage.files import read_csv, read_json
 from wikilm.tracking.packaging import has_model, log_model
 from wikilm.tracking.provenance import Blocks, code_tags
 from wikilm.tracking.results import flattened

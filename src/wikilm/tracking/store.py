@@ -14,9 +14,9 @@ from mlflow.entities import Metric, Run
 from mlflow.exceptions import MlflowException
 
 from wikilm.errors import WikilmError
-from wikilm.layout import home
-from wikilm.progress import say
-from wikilm.storage import atomic
+from wikilm.pipeline.paths import home
+from wikilm.runtime.progress import say
+from wikilm.storage.files import atomic
 from wikilm.tracking.address import (
     DATABASE,
     SQLITE,

@@ -5,10 +5,10 @@ from typing import Any
 from mlflow.entities import Run
 
 from wikilm.errors import WikilmError
-from wikilm.layout import HISTORY, MODEL
 from wikilm.model.origin import read_origin
 from wikilm.model.store import load_model
-from wikilm.progress import say
+from wikilm.pipeline.paths import HISTORY, MODEL
+from wikilm.runtime.progress import say
 from wikilm.tracking.provenance import Blocks, locked_stages, params_as_run
 from wikilm.tracking.results import ARTIFACTS, log_results
 from wikilm.tracking.runs import complete_run, create_run, mark_dead_runs

@@ -14,7 +14,7 @@ from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
 from wikilm.errors import WikilmError
-from wikilm.layout import home
+from wikilm.pipeline.paths import home
 from wikilm.tracking.address import answers, tracking_uri
 from wikilm.tracking.store import ARTIFACTS, Store
 

@@ -11,8 +11,8 @@ from safetensors.torch import save
 from torch import Tensor
 
 from wikilm.errors import WikilmError
-from wikilm.progress import say
-from wikilm.storage import atomic
+from wikilm.runtime.progress import say
+from wikilm.storage.files import atomic
 from wikilm.training.record import Record
 
 VERSION = 1

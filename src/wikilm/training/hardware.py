@@ -9,8 +9,8 @@ from pathlib import Path
 
 import torch
 
-from wikilm.container import container_limits
 from wikilm.errors import WikilmError
+from wikilm.runtime.container import container_limits
 from wikilm.training.params import TrainParams
 from wikilm.training.ranks import Ranks
 

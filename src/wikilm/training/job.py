@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
-from wikilm.corpus.shards import Split
-from wikilm.corpus.vocabulary import Vocabulary
-from wikilm.storage import read_json, write_json
+from wikilm.corpus.dataset.shards import Split
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.storage.files import read_json, write_json
 from wikilm.training.batches import epoch_steps, total_steps
 from wikilm.training.checkpoints import Checkpoints
 from wikilm.training.params import TrainParams

@@ -20,7 +20,7 @@ from pathlib import Path
 import torch
 
 from wikilm.errors import WikilmError
-from wikilm.progress import say
+from wikilm.runtime.progress import say
 from wikilm.training.events import Listener, Logged, Sampled
 from wikilm.training.job import Job
 

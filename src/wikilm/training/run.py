@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wikilm.model.device import choose_device
 from wikilm.model.network import Network
-from wikilm.progress import brief, progress, say
+from wikilm.runtime.progress import brief, progress, say
 from wikilm.training.events import Event, Listener, Logged
 from wikilm.training.hardware import choose_dtype, fit_threads, memory_advice
 from wikilm.training.job import Job

@@ -1,0 +1,1 @@
+"""The vocabulary and the encoded shards: all that the model's side reads of a corpus."""

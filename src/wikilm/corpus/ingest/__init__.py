@@ -1,0 +1,1 @@
+"""The ingest stage: from a source to shards of clean prose."""

@@ -1,0 +1,1 @@
+"""The tokenize, vocab and encode stages: from prose to shards of ids."""

@@ -1,0 +1,153 @@
+"""params.yaml: checked strictly and whole, and edited without losing its comments.
+
+Stages run this module as a process of its own, which prints the checked values as JSON. So each
+stage refuses any bad key, yet imports, and is rerun for, only its own blocks' code.
+"""
+
+import io
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import Field, asdict, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+
+from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.errors import WikilmError, exit_on_error
+from wikilm.evaluation.params import EvaluateParams
+from wikilm.pipeline.paths import PARAMS
+from wikilm.report.params import SampleParams
+from wikilm.storage.files import write_text
+from wikilm.training.params import TrainParams
+
+BLOCKS: dict[str, Any] = {
+    "ingest": IngestParams,
+    "tokenize": TokenizeParams,
+    "split": SplitParams,
+    "vocab": VocabParams,
+    "train": TrainParams,
+    "evaluate": EvaluateParams,
+    "sample": SampleParams,
+}
+FIELDS: dict[str, Field] = {
+    f"{block}.{field.name}": field for block, kind in BLOCKS.items() for field in fields(kind)
+}
+_STRICT = pydantic.ConfigDict(strict=True, allow_inf_nan=False)
+
+
+def read_params(path: Path) -> dict[str, Any]:
+    """Each block as its dataclass. A key that is left out has its default."""
+    return _checked(read_yaml(path), path)
+
+
+def set_params(path: Path, values: Mapping[str, Any], blame: Path | None = None) -> None:
+    """Change dotted keys such as `train.hidden`. Bad values change nothing; their error names `blame`."""
+    document = read_yaml(path)
+    for key, value in values.items():
+        block, name = key.split(".", 1)
+        if not isinstance(document.get(block), dict):
+            document[block] = {}
+        if name not in document[block] or _plain(document[block][name]) != _plain(value):
+            document[block][name] = _plain(value)
+    _checked(document, blame or path)
+    text = io.StringIO()
+    _yaml().dump(document, text)
+    write_text(path, text.getvalue())
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Read a file of blocks as YAML 1.2, as DVC does."""
+    try:
+        document = _yaml().load(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise WikilmError(f"{path} is not UTF-8, the one encoding that DVC reads; save it so") from error
+    except MarkedYAMLError as error:
+        problem = " ".join(str(error.problem).split())
+        raise WikilmError(
+            f"{path}, line {error.problem_mark.line + 1}: {problem}; "
+            "write each `key: value` once, indented with spaces, and put odd text in single quotes"
+        ) from error
+    except (YAMLError, ValueError) as error:
+        raise WikilmError(f"{path}: {str(error).splitlines()[0]}; mend it, or save it as UTF-8") from error
+    if not isinstance(document, dict):
+        raise WikilmError(f"{path} holds no blocks of params; restore it with `git restore {path.name}`")
+    return document
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.width, yaml.preserve_quotes = 4096, True
+    yaml.representer.add_representer(
+        type(None), lambda representer, _: representer.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    return yaml
+
+
+def _plain(value: Any) -> Any:
+    """The value without the subclasses in which ruamel keeps its spelling."""
+    return json.loads(json.dumps(value, default=lambda other: {"not a param": str(other)}))
+
+
+def _checked(document: dict[str, Any], path: Path) -> dict[str, Any]:
+    faults = [_unknown(str(name), [*BLOCKS, *FIELDS]) for name in document if name not in BLOCKS]
+    blocks = {}
+    for name in BLOCKS:
+        try:
+            blocks[name] = _block(name, document.get(name))
+        except WikilmError as error:
+            faults += str(error).splitlines()
+    if faults:
+        raise WikilmError("\n".join(f"{path}: {fault}" for fault in faults))
+    return blocks
+
+
+def _block(block: str, given: Any) -> Any:
+    if not isinstance(given, dict):
+        raise WikilmError(
+            f"the block {block} is missing or has no keys; write `{block}:` and indent its keys"
+        )
+    values, faults = {}, []
+    for name, value in given.items():
+        try:
+            values[name] = _value(f"{block}.{name}", value)
+        except WikilmError as error:
+            faults.append(str(error))
+    if faults:
+        raise WikilmError("\n".join(faults))
+    return BLOCKS[block](**values)
+
+
+def _value(key: str, value: Any) -> Any:
+    if key not in FIELDS:
+        raise WikilmError(_unknown(key, FIELDS))
+    field = FIELDS[key]
+    kind: Any = Annotated[field.type, pydantic.Field(**field.metadata)]
+    adapter = pydantic.TypeAdapter(kind, config=_STRICT)
+    try:
+        return adapter.validate_json(json.dumps(_plain(value)))
+    except pydantic.ValidationError as error:
+        wanted = error.errors()[0]["msg"].partition("should ")[2].replace("a valid array", "a [list]")
+        shown = json.dumps(value, default=str, ensure_ascii=False)
+        cure = f"it must {wanted or 'be plain text'} (the default is {json.dumps(field.default)})"
+        raise WikilmError(f"{key} is {shown}, but {cure}") from error
+
+
+def _unknown(key: str, known: Iterable[str]) -> str:
+    if key in FIELDS:
+        return f"{key} stands outside its block; write its last part, indented, under `{key.split('.')[0]}:`"
+    known = list(known)
+    moved = [other for other in known if other.split(".")[-1] == key.split(".")[-1]]
+    close = moved or get_close_matches(key, known, n=1, cutoff=0.75)
+    return f"unknown key {key}; " + (
+        f"did you mean {close[0]}?" if close else "docs/params.md lists all keys"
+    )
+
+
+if __name__ == "__main__":
+    with exit_on_error():
+        print(json.dumps({name: asdict(block) for name, block in read_params(PARAMS).items()}))

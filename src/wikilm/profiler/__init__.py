@@ -1,0 +1,1 @@
+"""Where a training loop's time goes."""

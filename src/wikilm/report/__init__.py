@@ -1,0 +1,1 @@
+"""The sample and report stages: samples, charts and the page."""

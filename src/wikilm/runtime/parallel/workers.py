@@ -1,0 +1,58 @@
+"""Run a task on many items, in local processes or on a Dask cluster."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from wikilm.errors import WikilmError
+from wikilm.runtime.container import container_limits
+from wikilm.runtime.parallel import calls
+from wikilm.runtime.parallel.cluster import Cluster
+from wikilm.runtime.parallel.processes import Processes
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CALLS_PER_WORKER = 3  # queued ahead, so that one slow item does not idle the other workers
+
+
+def run_tasks(task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+    """Yield `task(item)` for each item, in order, drawing only a few items ahead.
+
+    The task and the items must pickle, and paths in them must be absolute. A task may run twice, if its
+    worker is killed. Close the generator to stop the workers early.
+    """
+    count, items = worker_count(), iter(items)
+    if address := os.environ.get("WIKILM_SCHEDULER", "").strip():
+        yield from _run_in(Cluster(address), task, items)
+        return
+    first = list(islice(items, min(count, 2)))
+    alone = len(first) < 2
+    items = chain(iter(first), items)
+    del first  # items can be large
+    yield from map(task, items) if alone else _run_in(Processes(count), task, items)
+
+
+def _run_in(pool: Processes | Cluster, task: Callable[[T], R], items: Iterator[T]) -> Iterator[R]:
+    pending: deque[Any] = deque()
+    with closing(pool):
+        for item in items:
+            pending.append(pool.submit(calls.pack(task, item)))
+            while pending and (pending[0].done() or len(pending) >= CALLS_PER_WORKER * pool.size):
+                yield calls.unpack(pool.wait(pending.popleft()))
+        while pending:
+            yield calls.unpack(pool.wait(pending.popleft()))
+
+
+def worker_count() -> int:
+    """WIKILM_WORKERS, or else the cores that this process may use."""
+    asked = os.environ.get("WIKILM_WORKERS", "").strip()
+    if not asked:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return min([cores, *container_limits()])
+    if not asked.isdecimal() or int(asked) < 1:
+        raise WikilmError(f"WIKILM_WORKERS is {asked!r}; set it to a whole number from 1 up, or unset it")
+    return int(asked)

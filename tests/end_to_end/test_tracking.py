@@ -1,0 +1,169 @@
+"""What MLflow holds of a run, in the project's database and on a team's server."""
+
+import json
+import os
+import signal
+import socket
+from contextlib import contextmanager
+
+import psutil
+import pytest
+import requests
+from mlflow.exceptions import MlflowException
+
+from tests.model.toys import ORIGIN
+from tests.projects import Project, free_port, read_until, stages_run, wait_for
+from wikilm.pipeline.config import FIELDS, read_yaml
+from wikilm.pipeline.stopping import is_running
+from wikilm.tracking.address import answers
+from wikilm.tracking.runs import create_run
+from wikilm.tracking.store import Store
+
+
+def test_a_training_is_one_run_that_holds_its_params_curves_results_and_provenance(reference):
+    [run], client = reference.runs(), reference.mlflow()
+    assert run.info.status == "FINISHED"
+    assert set(run.data.params) == {key for key in FIELDS if not key.startswith(("evaluate.", "sample."))}
+    assert run.data.params["train.hidden"] == "32"
+    assert run.data.metrics.items() >= (reference.metrics("evaluate") | reference.metrics("train")).items()
+    for name in ("loss", "valid_perplexity_curve", "tokens_per_second", "data_wait_share", "peak_memory_mb"):
+        steps = [point.step for point in client.get_metric_history(run.info.run_id, name)]
+        assert len(set(steps)) == len(steps) > 1
+    assert "system/cpu_utilization_percentage" in run.data.metrics
+
+    tags, origin = run.data.tags, json.loads((reference.root / "model/_manifest.json").read_text())["origin"]
+    assert tags["mlflow.source.git.commit"] == reference.run("git", "rev-parse", "HEAD~").strip()
+    assert [tags[f"wikilm.{name}key"] for name in ("", "data_", "code_")] == [
+        origin[name] for name in ("key", "data", "code")
+    ]
+    assert tags.keys() >= {"version.torch", "hardware.cpu", "hardware.device", "sample.prompts"}
+    [dataset] = [given.dataset for given in client.get_run(run.info.run_id).inputs.dataset_inputs]
+    assert (dataset.name, dataset.digest) == ("sample-wiki.xml", origin["data"])
+    for folder in ("checkpoints/best", "checkpoints/last", "samples", "plots"):
+        assert client.list_artifacts(run.info.run_id, folder)
+
+
+@pytest.mark.slow
+def test_evaluating_again_updates_the_run_and_makes_no_twin(trained, reference):
+    trained.set(evaluate__max_tokens=1)
+    assert stages_run(trained.run("dvc", "repro")) == ["evaluate", "report"]
+    [run] = trained.runs()
+    assert run.data.tags["evaluate.max_tokens"] == "1"
+    assert run.data.metrics["test_perplexity"] == trained.metrics("evaluate")["test_perplexity"]
+    assert run.data.metrics["test_perplexity"] != reference.metrics("evaluate")["test_perplexity"]
+
+
+@pytest.mark.slow
+def test_sync_does_not_give_a_new_model_the_old_ones_results(trained):
+    trained.set(train__hidden=8)
+    trained.run("dvc", "repro", "train")
+    assert "evaluate has no results for this model" in trained.run("wikilm", "sync")
+    assert "test_perplexity" not in trained.runs()[-1].data.metrics
+
+
+def test_a_server_that_is_closed_or_silent_is_reported_without_its_password(project):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        for port in (free_port(), silent.getsockname()[1]):
+            output = project.run(
+                "wikilm", "check", ok=False, MLFLOW_TRACKING_URI=f"http://me:secret@127.0.0.1:{port}"
+            )
+            assert f"http://127.0.0.1:{port} does not answer" in output
+            assert "secret" not in output
+
+
+@contextmanager
+def mlflow_server(folder, port):
+    folder.mkdir(exist_ok=True)
+    command = ["mlflow", "server", "--port", port, "--workers", 1, "--uvicorn-opts=--log-level error"]
+    with Project(folder).start(*command, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false") as server:
+        wait_for(lambda: answers(f"http://127.0.0.1:{port}"))
+        yield server
+
+
+@pytest.mark.slow
+def test_a_server_that_goes_down_costs_no_training_and_sync_catches_up(trained, tmp_path):
+    port = free_port()
+    uri = f"http://127.0.0.1:{port}"
+    trained.set(train__epochs=12)
+    assert "does not answer" in trained.run("dvc", "repro", ok=False, MLFLOW_TRACKING_URI=uri)
+
+    with (
+        mlflow_server(tmp_path / "server", port) as server,
+        trained.start("dvc", "repro", MLFLOW_TRACKING_URI=uri) as repro,
+    ):
+        read_until(repro, "valid perplexity")
+        os.killpg(server.pid, signal.SIGKILL)
+        assert "wikilm sync" in repro.stdout.read()
+        assert repro.wait() == 0
+
+    with mlflow_server(tmp_path / "server", port):
+        trained.run("wikilm", "sync", MLFLOW_TRACKING_URI=uri)
+        [run] = trained.runs(uri)
+        assert run.info.status == "FINISHED"
+        assert run.data.metrics["test_perplexity"] == trained.metrics("evaluate")["test_perplexity"]
+        assert len(trained.mlflow(uri).get_metric_history(run.info.run_id, "valid_perplexity_curve")) == 12
+        from_run = trained.run("wikilm", "generate", "--model", run.info.run_id, MLFLOW_TRACKING_URI=uri)
+        assert from_run == trained.run("wikilm", "generate")
+
+        trained.set(train__epochs=1)
+        assert "warning" not in trained.run("dvc", "repro", MLFLOW_TRACKING_URI=uri)
+        assert trained.mlflow(uri).list_artifacts(trained.runs(uri)[-1].info.run_id, "checkpoints/best")
+
+
+@pytest.mark.slow
+def test_the_registered_model_is_served_from_its_own_code_and_writes_what_generate_does(trained, tmp_path):
+    [run], port = trained.runs(), free_port()
+    uri = f"sqlite:///{trained.root}/mlflow.db"
+    trained.run("wikilm", "sync")
+    register = f"import mlflow; mlflow.register_model('runs:/{run.info.run_id}/model', 'wiki')"
+    trained.run("python", "-c", register, MLFLOW_TRACKING_URI=uri)
+    options = ["The river", "--seed", 5, "--words", 20, "--top-k", 9, "--json"]
+    expected = json.loads(trained.run("wikilm", "generate", *options))["text"]
+    assert (
+        json.loads(trained.run("wikilm", "generate", *options, "--model", "models:/wiki/1"))["text"]
+        == expected
+    )
+
+    # The installed package is hidden behind one that cannot be imported.
+    outside = tmp_path / "outside"
+    (outside / "hidden/wikilm").mkdir(parents=True)
+    (outside / "hidden/wikilm/__init__.py").write_text("raise ImportError")
+    serve = ["mlflow", "models", "serve", "-m", "models:/wiki/1", "--env-manager", "local", "--port", port]
+    with Project(outside).start(*serve, MLFLOW_TRACKING_URI=uri, PYTHONPATH=outside / "hidden") as server:
+        read_until(server, "Uvicorn running")
+        request = {"inputs": {"prompt": ["The river"]}, "params": {"seed": 5, "words": 20, "top_k": 9}}
+        url = f"http://127.0.0.1:{port}/invocations"
+        assert requests.post(url, json=request, timeout=60).json() == {"predictions": [expected]}
+        assert requests.post(url, json=request | {"params": {"top_p": 2.0}}, timeout=60).status_code == 400
+
+
+@pytest.mark.slow
+def test_the_ui_serves_the_projects_runs_and_leaves_no_process_behind(trained):
+    port = free_port()
+    with trained.start("wikilm", "ui", "--port", port, "--no-browser") as ui:
+        assert read_until(ui, "/#/experiments/").startswith(f"http://127.0.0.1:{port}/#/experiments/1/runs?")
+        found = requests.post(
+            f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/search", json={"experiment_ids": ["1"]}, timeout=60
+        )
+        assert [run["info"]["run_id"] for run in found.json()["runs"]] == [trained.runs()[0].info.run_id]
+        assert "in use" in trained.run("wikilm", "ui", "--port", port, "--no-browser", ok=False)
+
+        children = psutil.Process(ui.pid).children(recursive=True)
+        ui.terminate()
+        assert ui.wait() == 0
+        wait_for(lambda: not any(map(is_running, children)))
+
+
+def test_a_job_that_loses_the_race_to_add_its_dataset_still_gets_a_run(trained, monkeypatch):
+    monkeypatch.chdir(trained.root)
+    store = Store(trained.mlflow(), trained.runs()[0].info.experiment_id)
+    log_inputs = store.client.log_inputs
+
+    def collide(*_):
+        store.client.log_inputs = log_inputs
+        raise MlflowException("UNIQUE constraint failed: datasets.experiment_id")
+
+    store.client.log_inputs = collide
+    run = create_run(store, ORIGIN, read_yaml(trained.root / "params.yaml"), tags={})
+    [used] = store.client.get_run(run.info.run_id).inputs.dataset_inputs
+    assert used.dataset.name == "sample-wiki.xml"
