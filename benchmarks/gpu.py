@@ -17,9 +17,9 @@ from benchmarks.recipes import read_recipe
 from wikilm.errors import WikilmError, exit_on_error
 from wikilm.model.device import choose_device
 from wikilm.training.batches import into_streams
+from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import EAGER_STEPS, peak_memory_mb, synchronize
 from wikilm.training.params import TrainParams
-from wikilm.training.ranks import Ranks
 from wikilm.training.step import Trainer
 
 WORDS = {"default": 33_278, "simplewiki": 50_000, "enwiki": 250_000}  # by recipe

@@ -15,8 +15,10 @@ from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.corpus.words.specials import SPECIALS
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.model.generation import Sampling, Writer
+from wikilm.model.head import CPU_BLOCK
+from wikilm.model.lstm import LSTM
 from wikilm.model.network import Network, NetworkConfig
-from wikilm.model.scoring import CPU_BLOCK, total_loss
+from wikilm.model.scoring import total_loss
 
 WORDS, HIDDEN = 33_278, 256
 ARTICLE_LENGTHS = [round(length) for length in np.geomspace(100, 3000, 40)]
@@ -55,7 +57,7 @@ def bare_products(network: Network, tokens: int) -> Callable[[], None]:
 
 
 def scoring_row(embedding: int) -> str:
-    network = Network(NetworkConfig(WORDS, HIDDEN, embedding)).eval()
+    network = LSTM(NetworkConfig(WORDS, HIDDEN, embedding)).eval()
     articles = [np.random.default_rng(length).integers(WORDS, size=length) for length in ARTICLE_LENGTHS]
     tokens = sum(map(len, articles))
     ours, bare = least_seconds(lambda: total_loss(network, articles), bare_products(network, tokens))
@@ -65,7 +67,7 @@ def scoring_row(embedding: int) -> str:
 def generation_rows() -> list[str]:
     tokens = [*SPECIALS, *(f"w{number}" for number in range(WORDS - len(SPECIALS)))]
     vocabulary = Vocabulary(tokens, np.ones(WORDS, dtype=np.int64), Tokenizer("words", False, "en"))
-    writer = Writer(Network(NetworkConfig(WORDS, HIDDEN, HIDDEN)).eval(), vocabulary, Sampling())
+    writer = Writer(LSTM(NetworkConfig(WORDS, HIDDEN, HIDDEN)).eval(), vocabulary, Sampling())
     seconds = [least_seconds(lambda: list(writer.write(STRETCH)), rounds=1)[0] for _ in range(16)]
     return [
         f"| {number * STRETCH + 1:,} to {(number + 1) * STRETCH:,} | {seconds[number] / STRETCH * 1000:.2f} |"

@@ -28,7 +28,7 @@ from wikilm.evaluation.perplexity import evaluate
 from wikilm.model.device import choose_device
 from wikilm.model.language_model import LanguageModel
 from wikilm.training.params import TrainParams
-from wikilm.training.run import train
+from wikilm.training.train import train
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 PLAIN_STEPS = 6

@@ -52,7 +52,7 @@ STAGES = {  # what each writes, and how to run it
     ),
     "train": (
         None,
-        "from wikilm.training.params import TrainParams; from wikilm.training.run import train;"
+        "from wikilm.training.params import TrainParams; from wikilm.training.train import train;"
         "train(TrainParams(max_steps=30), encoded, vocab, scratch, lambda event: None)",
     ),
 }

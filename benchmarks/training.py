@@ -25,13 +25,13 @@ from benchmarks.recipes import encode_wikitext, plain_script
 from wikilm.corpus.dataset.shards import Split, write_encoded
 from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.training.batches import WINDOW_TOKENS, Batches, ShuffledText
-from wikilm.training.events import Event, Logged
+from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import cpu_has_bf16
+from wikilm.training.job import Event, Logged
 from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
-from wikilm.training.ranks import Ranks
-from wikilm.training.run import train
 from wikilm.training.step import Trainer
+from wikilm.training.train import train
 
 CPU = torch.device("cpu")
 OURS = TrainParams(hidden=HIDDEN, embedding=EMBEDDING, batch=BATCH, seq_len=SEQ_LEN, precision="fp32")

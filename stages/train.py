@@ -11,7 +11,7 @@ from wikilm.pipeline.paths import ENCODED, HISTORY, MODEL, VALIDATION, VOCAB
 from wikilm.storage.files import write_csv
 from wikilm.tracking.live import live_run
 from wikilm.training.params import TrainParams
-from wikilm.training.run import train
+from wikilm.training.train import train
 
 
 def main(stage: Stage) -> None:

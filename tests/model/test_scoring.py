@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tests.model.toys import obvious_scores, toy_network
-from wikilm.model import scoring
+from wikilm.model import head, scoring
 
 
 def articles(words, *lengths):
@@ -19,8 +19,9 @@ def articles(words, *lengths):
 def test_every_token_gets_the_loss_of_a_whole_softmax_however_the_work_is_cut(
     monkeypatch, batch, window, block
 ):
-    for name, value in {"BATCH": batch, "WINDOW": window, "CPU_BLOCK": block}.items():
-        monkeypatch.setattr(scoring, name, value)
+    monkeypatch.setattr(scoring, "BATCH", batch)
+    monkeypatch.setattr(scoring, "WINDOW", window)
+    monkeypatch.setattr(head, "CPU_BLOCK", block)
     network, texts = toy_network(2500, layers=2), articles(2500, 1, 14, 257, 7, 8, 2, 33)
     for losses, ids in zip(scoring.article_losses(network, texts), texts, strict=True):
         np.testing.assert_allclose(losses, obvious_scores(network, ids)[0], rtol=1e-4)
@@ -37,7 +38,7 @@ def test_a_uniform_model_scores_the_size_of_its_vocabulary():
 
 def test_logits_that_would_overflow_still_give_the_right_loss():
     weight, bias = torch.tensor([[1000.0], [-1000.0]]), torch.zeros(2)
-    assert scoring.exact_losses(torch.ones(2, 1), torch.tensor([0, 1]), weight, bias).tolist() == [0, 2000]
+    assert head.Head(weight, bias).exact_losses(torch.ones(2, 1), torch.tensor([0, 1])).tolist() == [0, 2000]
 
 
 def test_articles_are_read_a_batch_at_a_time():

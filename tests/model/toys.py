@@ -7,7 +7,8 @@ from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.model.language_model import LanguageModel
-from wikilm.model.network import Network, NetworkConfig
+from wikilm.model.lstm import LSTM
+from wikilm.model.network import NetworkConfig
 from wikilm.model.origin import Origin
 
 WORDS = ["the", "river", "flows", "into", "sea", ".", ",", "The", "is", "long", "café", "north"]
@@ -17,7 +18,7 @@ ORIGIN = Origin("0123456789abcdef", "data", "code", {"hidden": 16})
 def toy_network(words, layers=1):
     """Random weights, large enough that the context matters."""
     torch.manual_seed(0)
-    network = Network(NetworkConfig(words, hidden=16, embedding=8, layers=layers))
+    network = LSTM(NetworkConfig(words, hidden=16, embedding=8, layers=layers))
     for weight in network.parameters():
         torch.nn.init.normal_(weight, std=0.7)
     return network.eval()

@@ -11,7 +11,7 @@ from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN, Tokenizer
 from wikilm.training.job import Job
 from wikilm.training.params import TrainParams
-from wikilm.training.run import Trained, train
+from wikilm.training.train import Trained, train
 
 WORDS = 60
 SMALL = TrainParams(

@@ -8,12 +8,12 @@ import torch
 
 from tests.model.toys import obvious_scores, toy_model, toy_network
 from tests.training.corpora import job_on, run
-from tests.training.test_run import run_until
+from tests.training.test_train import run_until
 from wikilm.errors import WikilmError
 from wikilm.evaluation.cache import Cache
 from wikilm.model.scoring import article_losses, score_windows
 from wikilm.profiler.profile import profile
-from wikilm.training.ranks import Ranks
+from wikilm.training.distributed import Ranks
 from wikilm.training.step import Trainer
 
 pytestmark = [

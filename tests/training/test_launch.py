@@ -170,7 +170,7 @@ def test_a_rank_that_cannot_write_ends_the_run_in_one_line(corpus, tmp_path, mon
     limited = ["sh", "-c", 'ulimit -f 16; exec "$@"', "sh"]  # a disk too small for a checkpoint
     monkeypatch.setenv("WIKILM_PROCESSES", "2")
     command, job, started = launch.launcher(), job_on(corpus, tmp_path), []
-    monkeypatch.setattr("wikilm.training.run.launcher", lambda: limited + command)
+    monkeypatch.setattr("wikilm.training.train.launcher", lambda: limited + command)
     with pytest.raises(WikilmError, match=r"010\.safetensors: File too large"):
         run(job, lambda event: started.extend(ranks_of(job)))
     assert started

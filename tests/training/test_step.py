@@ -10,9 +10,8 @@ from tests.training.corpora import SMALL, WORDS
 from wikilm.errors import WikilmError
 from wikilm.training import hardware
 from wikilm.training.batches import PADDING
-from wikilm.training.dropout import Dropout
-from wikilm.training.ranks import Ranks
-from wikilm.training.step import Trainer, network_config
+from wikilm.training.distributed import Ranks
+from wikilm.training.step import DropoutMasks, Trainer, new_network
 
 CPU = torch.device("cpu")
 COUNTS = 1000 // np.arange(1, WORDS + 1)
@@ -85,9 +84,9 @@ def test_each_dropout_has_an_effect(name):
 
 def test_a_mask_drops_its_share_and_keeps_the_mean():
     params = replace(UNDROPPED, dropout=0.25, batch=1000)
-    dropout = Dropout(params, network_config(params, WORDS), CPU)
+    dropout = DropoutMasks(params, new_network(params, COUNTS))
     dropout.draw(seed=1)
-    mask = dropout.masks(slice(None)).outputs[0]
+    mask = dropout.of(slice(None))["features"]
     assert (mask == 0).float().mean() == pytest.approx(0.25, abs=0.02)
     assert mask.mean() == pytest.approx(1, abs=0.02)
 

@@ -11,8 +11,8 @@ import torch
 import wikilm
 from wikilm.model.origin import read_origin
 from wikilm.training.checkpoints import Checkpoints
+from wikilm.training.distributed import Ranks
 from wikilm.training.params import TrainParams
-from wikilm.training.ranks import Ranks
 from wikilm.training.step import Trainer
 
 V1 = Path(__file__).parent.parent / "fixtures/v1"

@@ -76,6 +76,6 @@ class Writer:
     @torch.no_grad()
     def _next_logits(self) -> np.ndarray:
         network = self._network
-        tokens = torch.tensor(self._unread, device=network.bias.device)
+        tokens = torch.tensor(self._unread, device=network.device)
         features, self._state = network(tokens[:, None], self._state)
-        return torch.addmv(network.bias, network.embedding.weight, features[-1, 0]).cpu().numpy()
+        return network.head.next_logits(features[-1, 0])

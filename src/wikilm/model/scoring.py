@@ -16,8 +16,6 @@ T = TypeVar("T")
 
 BATCH = 64  # articles read side by side
 WINDOW = 256  # tokens read from each at a time
-# The logits held at once, as (tokens, words). On a CPU they should stay in its cache.
-CPU_BLOCK, GPU_BLOCK = (512, 1024), (BATCH * WINDOW, 4096)
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,6 @@ def total_loss(network: Network, articles: Iterable[np.ndarray]) -> tuple[float,
 @torch.no_grad()
 def score_windows(network: Network, batch: Sequence[np.ndarray]) -> Iterator[Window]:
     """Score each article from a fresh state, primed with the token that ends one."""
-    device = network.bias.device
     state = network.initial_state(len(batch))
     # Longest first, so that the articles still being read are always the leading lanes.
     lanes = sorted(range(len(batch)), key=lambda article: -len(batch[article]))
@@ -68,32 +65,12 @@ def score_windows(network: Network, batch: Sequence[np.ndarray]) -> Iterator[Win
             stretch = batch[article][max(start - 1, 0) : start + length]
             tokens[length + 1 - len(stretch) : length + 1, lane] = stretch
 
-        window = torch.from_numpy(tokens).to(device)
-        state = [(h[:, : len(lanes)], c[:, : len(lanes)]) for h, c in state]
+        window = torch.from_numpy(tokens).to(network.device)
+        state = {name: tensor[: len(lanes)] for name, tensor in state.items()}
         with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
             padded, state = network(window[:-1], state)
         features = torch.cat([padded[:length, lane] for lane, length in enumerate(lengths)])
         targets = torch.cat([window[1 : length + 1, lane] for lane, length in enumerate(lengths)])
-        losses = exact_losses(features, targets, network.embedding.weight, network.bias)
+        losses = network.head.exact_losses(features, targets)
         parts = targets.split(lengths), features.split(lengths), np.split(losses, np.cumsum(lengths[:-1]))
         yield from map(Window, lanes, *parts)
-
-
-def exact_losses(features: Tensor, targets: Tensor, weight: Tensor, bias: Tensor) -> np.ndarray:
-    """Cross-entropy of `features @ weight.T + bias`, one block of logits at a time in one buffer."""
-    rows, words = CPU_BLOCK if features.device.type == "cpu" else GPU_BLOCK
-    buffer = features.new_empty(min(rows, len(features)) * words)
-    blocks = list(zip(weight.split(words), bias.split(words), strict=True))
-    losses = []
-    for inputs, wanted in zip(features.split(rows), targets.split(rows), strict=True):
-        peaks, masses = inputs.new_empty(2, len(blocks), len(inputs))
-        for (block, block_bias), peak, mass in zip(blocks, peaks, masses, strict=True):
-            logits = buffer[: len(inputs) * len(block)].view(len(inputs), len(block))
-            torch.addmm(block_bias, inputs, block.T, out=logits)
-            torch.amax(logits, dim=1, out=peak)
-            torch.sum(logits.sub_(peak[:, None]).exp_(), dim=1, out=mass)
-        hit = (inputs * weight[wanted]).sum(dim=1) + bias[wanted]
-        # The few numbers left are combined in double precision, which MPS lacks.
-        peaks, masses, hit = (values.cpu().double() for values in (peaks, masses, hit))
-        losses.append((peaks + masses.log()).logsumexp(dim=0) - hit)
-    return torch.cat(losses).numpy()

@@ -10,6 +10,7 @@ from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.device import choose_device
 from wikilm.model.language_model import LanguageModel
+from wikilm.model.lstm import LSTM
 from wikilm.model.network import Network, NetworkConfig
 from wikilm.model.origin import FORMAT, VERSION, Origin, read_model_manifest
 from wikilm.storage.files import atomic, damaged, digest_file, read_json, write_json, write_manifest
@@ -42,7 +43,7 @@ def load_model(folder: Path) -> LanguageModel:
 
 def _build(config: Any, folder: Path) -> Network:
     try:
-        network = Network(NetworkConfig(**config))
+        network = LSTM(NetworkConfig(**config))
         network.load_state_dict(load_file(folder / WEIGHTS))
     except (TypeError, ValueError, RuntimeError) as error:
         raise WikilmError(

@@ -17,10 +17,10 @@ from wikilm.errors import WikilmError
 from wikilm.model.device import choose_device
 from wikilm.profiler.verdict import PHASES, Timings, judge
 from wikilm.training.batches import Batches, ShuffledText
+from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import fit_threads, memory_advice, peak_memory_mb, synchronize, wants_cuda_graph
 from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
-from wikilm.training.ranks import Ranks
 from wikilm.training.step import Trainer
 
 VERSION = 1
@@ -119,7 +119,7 @@ def _measure(
     trainer: Trainer, params: TrainParams, split: Split, steps: int, phases: bool
 ) -> tuple[Timings, int, list[_Mark]]:
     """The phases' timings, the tokens trained, and the edges of the stretches."""
-    device, total = trainer.network.bias.device, WARMUP_STEPS + steps
+    device, total = trainer.network.device, WARMUP_STEPS + steps
     window_tokens = math.ceil(steps / WINDOWS) * params.step_tokens
     edges = {WARMUP_STEPS + steps * number // STRETCHES for number in range(STRETCHES + 1)}
     watch, tokens, marks, warm_windows = _Stopwatch(device), 0, [], 0

@@ -19,7 +19,7 @@ from wikilm.storage.files import write_text
 from wikilm.tracking.provenance import Blocks, code_tags, machine_tags, params_as_run
 from wikilm.tracking.runs import CURVES, PROCESS_TAG, complete_run, create_run, mark_dead_runs, process_tag
 from wikilm.tracking.store import Store, connect, explained, optional
-from wikilm.training.events import Event, Sampled
+from wikilm.training.job import Event, Sampled
 
 SECONDS_BETWEEN_SENDS = 5
 

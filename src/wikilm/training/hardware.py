@@ -11,8 +11,8 @@ import torch
 
 from wikilm.errors import WikilmError
 from wikilm.runtime.container import container_limits
+from wikilm.training.distributed import Ranks
 from wikilm.training.params import TrainParams
-from wikilm.training.ranks import Ranks
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 EAGER_STEPS = 3  # before a capture, so that cuDNN and the allocator have settled

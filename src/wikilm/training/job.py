@@ -1,7 +1,8 @@
-"""A training job: its params, its data, and where it keeps its checkpoints."""
+"""A training job: its params, its data, its checkpoints, and what it tells whoever listens."""
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,26 @@ from wikilm.training.checkpoints import Checkpoints
 from wikilm.training.params import TrainParams
 
 LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
+
+
+@dataclass(frozen=True)
+class Logged:
+    """Some of loss, learning_rate, tokens_per_second, data_wait_share, peak_memory_mb, valid_perplexity."""
+
+    step: int
+    metrics: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """Text that the model wrote at a validation."""
+
+    step: int
+    text: str
+
+
+Event = Logged | Sampled
+Listener = Callable[[Event], None]
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ import torch
 
 from wikilm.errors import WikilmError
 from wikilm.runtime.progress import say
-from wikilm.training.events import Listener, Logged, Sampled
-from wikilm.training.job import Job
+from wikilm.training.job import Job, Listener, Logged, Sampled
 
 MARK = "@wikilm "  # comes before each message of a rank
 JOB_FILE, STOP_FILE = "job.json", "stop"

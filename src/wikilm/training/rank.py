@@ -15,13 +15,12 @@ from torch import distributed
 
 from wikilm.errors import WikilmError, describe
 from wikilm.model.device import choose_device
-from wikilm.training.events import Event, Sampled
+from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import memory_advice
-from wikilm.training.job import Job
+from wikilm.training.job import Event, Job, Sampled
 from wikilm.training.launch import MARK, STOP_FILE
-from wikilm.training.loop import run_loop, stop_requests
-from wikilm.training.ranks import Ranks
 from wikilm.training.step import Trainer
+from wikilm.training.train import run_loop, stop_requests
 
 HEARTBEAT_SECONDS = 0.5
 PEER_TIMEOUT = timedelta(minutes=10)  # for a rank that hangs; one that dies is noticed at once

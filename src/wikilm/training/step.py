@@ -1,7 +1,6 @@
 """One training step, the same on every device: fixed shapes on a GPU, and no wait for the host."""
 
 import random
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -9,30 +8,54 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.model.losses import Negatives, SampledSoftmax, Words
-from wikilm.model.network import Network, NetworkConfig
+from wikilm.model.lstm import LSTM
+from wikilm.model.network import Masks, Network, NetworkConfig
+from wikilm.model.softmax import Negatives, SampledSoftmax, Words
 from wikilm.training.batches import PADDING
-from wikilm.training.dropout import Dropout
+from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import CudaGraph, choose_dtype, tensor_cores
 from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, merge_ids
 from wikilm.training.params import TrainParams
-from wikilm.training.ranks import Ranks
 
 FP16_SCALE = 1024.0  # lifts small gradients into the range of fp16
 
 
-def network_config(params: TrainParams, words: int) -> NetworkConfig:
-    return NetworkConfig(words, params.hidden, params.embedding or params.hidden, params.layers)
-
-
 def new_network(params: TrainParams, counts: np.ndarray) -> Network:
     """A network that starts as the unigram model, with the same weights on every device and rank."""
+    config = NetworkConfig(len(counts), params.hidden, params.embedding or params.hidden, params.layers)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(params.seed)
-        network = Network(network_config(params, len(counts)))
+        network = LSTM(
+            NetworkConfig(len(counts), params.hidden, params.embedding or params.hidden, params.layers)
+        )
     smoothed = counts + 0.5
     network.bias.detach().copy_(torch.from_numpy(np.log(smoothed / smoothed.sum())))
     return network
+
+
+class DropoutMasks:
+    """Masks for all the streams at once, so that how a step is cut up does not change what it drops.
+
+    They are redrawn in place, since a CUDA graph reads fixed addresses.
+    """
+
+    def __init__(self, params: TrainParams, network: Network) -> None:
+        self._generator = torch.Generator("cpu" if network.device.type == "meta" else network.device)
+        self._masks = {
+            name: (torch.ones(wanted.shape, device=network.device), rate, wanted.shared)
+            for name, wanted in network.dropouts(params.seq_len, params.streams).items()
+            if (rate := getattr(params, wanted.rate))
+        }
+
+    def draw(self, seed: int) -> None:
+        self._generator.manual_seed(seed)
+        for mask, rate, _ in self._masks.values():
+            mask.uniform_(generator=self._generator).ge_(rate).div_(1 - rate)
+
+    def of(self, streams: slice) -> Masks:
+        return {
+            name: mask if shared else mask[..., streams, :] for name, (mask, _, shared) in self._masks.items()
+        }
 
 
 @dataclass(frozen=True)
@@ -53,8 +76,6 @@ class Trainer:
         device = ranks.device
         if device.type == "cuda" and device.index is not None:
             torch.cuda.set_device(device)  # streams and graphs are made on the current one
-        # cuDNN must copy masked or rounded weights into one buffer, and would say so.
-        warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
         self.network = new_network(params, counts).to(device)
         self.loss = torch.zeros((), device=device)  # summed over this rank's tokens, until it is cleared
         self.dtype = choose_dtype(params.precision, device)
@@ -64,7 +85,7 @@ class Trainer:
         self._params, self._ranks = params, ranks
         self._parts = ranks.share(params.streams, params.accumulate)
         self._carried = self.network.initial_state(params.streams)
-        self._dropout = Dropout(params, self.network.config, device)
+        self._dropout = DropoutMasks(params, self.network)
         drawn = len(counts) if params.loss == "full" else params.negatives
         self._negatives = Negatives(counts, drawn, device)
         self._ids = torch.zeros(params.seq_len + 1, params.streams, dtype=torch.int64, device=device)
@@ -112,24 +133,20 @@ class Trainer:
             negative_places=places[ids.numel() :],
         )
         self._flat_gradient.zero_()
-        negatives = self._words(self._negatives.ids)
+        negatives = self.network.head.words(self._negatives.ids, self._negatives)
         for streams in self._parts:
             self._add_gradients(streams, ids[:, streams].contiguous(), negatives, gradients)
         # Every rank knows all the step's words, so the touched rows are all that they need exchange.
         self._ranks.add_up([self._flat_gradient, gradients.vectors, gradients.biases])
         self._update(gradients)
 
-    def _words(self, ids: Tensor) -> Words:
-        biases = self._bias.index_select(0, ids) - self._negatives.log_chances.index_select(0, ids)
-        return Words(ids, self._table.index_select(0, ids), biases)
-
     def _add_gradients(self, streams: slice, ids: Tensor, negatives: Words, into: _RowGradients) -> None:
         batch = ids.shape[1]
-        words = self._words(ids.flatten())
+        words = self.network.head.words(ids.flatten(), self._negatives)
         targets = Words(words.ids[batch:], words.vectors[batch:], words.biases[batch:])
         inputs = words.vectors[:-batch].view(-1, batch, self._table.shape[1]).detach().requires_grad_()
-        state = [(h[:, streams].clone(), c[:, streams].clone()) for h, c in self._carried]
-        features, state = self.network.read(inputs, state, self._dropout.masks(streams), self.dtype)
+        state = {name: tensor[streams] for name, tensor in self._carried.items()}
+        features, state = self.network.read(inputs, state, self._dropout.of(streams), self.dtype)
         softmax = SampledSoftmax(features.detach().flatten(0, 1), targets, negatives, self.dtype)
         real = (self._ids[1:, streams] != PADDING).flatten()
         self.loss += (softmax.losses * real).sum()
@@ -147,8 +164,8 @@ class Trainer:
         into.vectors.index_add_(0, into.negative_places, head.negative_vectors)
         into.biases.index_add_(0, places[batch:], head.target_biases)
         into.biases.index_add_(0, into.negative_places, head.negative_biases)
-        for (h, c), (new_h, new_c) in zip(self._carried, state, strict=True):
-            h[:, streams], c[:, streams] = new_h.detach(), new_c.detach()
+        for name, tensor in state.items():
+            self._carried[name][streams] = tensor.detach()
         self.lap("backward")
 
     def _update(self, gradients: _RowGradients) -> None:
@@ -174,14 +191,14 @@ class Trainer:
         mine = slice(self._parts[0].start, self._parts[-1].stop) if self._parts else slice(0)
         for name, tensor in shared.items():
             shared[name] = torch.zeros_like(tensor)
-            shared[name][:, mine] = tensor[:, mine]
+            shared[name][mine] = tensor[mine]
         shared["loss"] = self.loss.clone()
         self._ranks.add_up(list(shared.values()))
         return self._learnt() | shared
 
     def restore(self, snapshot: Mapping[str, Tensor]) -> None:
         for name, tensor in (self._learnt() | self._of_streams()).items():
-            tensor.copy_(snapshot[name])
+            tensor.copy_(snapshot[name].view_as(tensor))  # a stored state may have a leading axis of one
         if self._ranks.leads:
             self.loss.copy_(snapshot["loss"])
 
@@ -197,8 +214,4 @@ class Trainer:
         return tensors
 
     def _of_streams(self) -> dict[str, Tensor]:
-        return {
-            f"carried.{layer}.{name}": tensor
-            for layer, pair in enumerate(self._carried)
-            for name, tensor in zip("hc", pair, strict=True)
-        }
+        return {f"carried.{name}": tensor for name, tensor in self._carried.items()}

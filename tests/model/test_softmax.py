@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch.nn.functional import cross_entropy
 
-from wikilm.model.losses import Negatives, SampledSoftmax, Words
+from wikilm.model.softmax import Negatives, SampledSoftmax, Words
 
 CPU = torch.device("cpu")
 COUNTS = 10_000 // np.arange(1, 401)

@@ -1,13 +1,14 @@
 import pytest
 import torch
 
-from wikilm.model.network import INPUT_GAIN, OUTPUT_GAIN, Masks, Network, NetworkConfig
+from wikilm.model.lstm import LSTM
+from wikilm.model.network import INPUT_GAIN, OUTPUT_GAIN, NetworkConfig
 
 
 @pytest.fixture
 def network():
     torch.manual_seed(0)
-    return Network(NetworkConfig(words=30, hidden=12, embedding=8, layers=2))
+    return LSTM(NetworkConfig(words=30, hidden=12, embedding=8, layers=2))
 
 
 def test_it_computes_what_torchs_own_modules_do(network):
@@ -30,7 +31,7 @@ def test_reading_word_by_word_equals_reading_at_once(network):
 def test_a_dropped_recurrent_weight_gets_no_gradient(network):
     mask = torch.ones(48, 12)
     mask[:, 5] = 0
-    vectors, masks = torch.randn(7, 3, 8), Masks(recurrent={0: mask})
+    vectors, masks = torch.randn(7, 3, 8), {"0.recurrent": mask}
     features, _ = network.read(vectors, network.initial_state(3), masks, torch.float32)
     features[..., 0].sum().backward()
     assert torch.equal(network.layers[0].weight_hh_l0.grad != 0, mask.bool())

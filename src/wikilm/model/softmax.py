@@ -1,4 +1,4 @@
-"""The training loss: a softmax over each target and a few words that the whole batch shares.
+"""The sampled softmax, for training: over each target and a few words that the whole batch shares.
 
 When those few are the whole vocabulary it is the exact softmax, so one function serves both.
 """
@@ -18,8 +18,8 @@ MASKED = -1e9  # a logit that takes no part, and unlike -inf makes no NaN
 class Negatives:
     """Draws distinct words, frequent ones always and rare ones by turns.
 
-    Each word owns a stretch of a line as long as its chance, and a draw takes the words under the
-    teeth of a comb. Unlike independent draws, that wastes no place on a second "the".
+    This is systematic sampling: each word owns a stretch of a line as long as its chance, and a draw takes
+    the words at evenly spaced points. Unlike independent draws, that wastes no place on a second "the".
     """
 
     def __init__(self, counts: np.ndarray, number: int, device: torch.device) -> None:
@@ -28,12 +28,13 @@ class Negatives:
         self.log_chances = torch.from_numpy(np.log(lengths / CERTAIN)).float().to(device)  # [words]
         self.ids = torch.zeros(number, dtype=torch.int64, device=device)  # the last draw, ascending
         self._ends = torch.from_numpy(lengths.cumsum()).to(device)
-        self._teeth = torch.arange(number, device=device) * CERTAIN
-        self._play = min(int(lengths.sum()) - (number - 1) * CERTAIN, CERTAIN)
+        self._points = torch.arange(number, device=device) * CERTAIN
+        self._largest_offset = min(int(lengths.sum()) - (number - 1) * CERTAIN, CERTAIN)
 
     def draw(self, position: float) -> None:
-        """Lay the comb at a position in [0, 1)."""
-        self.ids.copy_(torch.searchsorted(self._ends, self._teeth + int(position * self._play), right=True))
+        """Draw with the first point at a position in [0, 1)."""
+        points = self._points + int(position * self._largest_offset)
+        self.ids.copy_(torch.searchsorted(self._ends, points, right=True))
 
 
 def _chances(counts: np.ndarray, number: int) -> np.ndarray:

@@ -8,8 +8,8 @@ import torch
 from tests.training.corpora import job_on, run, weight_bytes, write_corpus
 from wikilm.errors import WikilmError
 from wikilm.model.scoring import total_loss
-from wikilm.training import loop
-from wikilm.training.events import Logged, Sampled
+from wikilm.training import train as loop
+from wikilm.training.job import Logged, Sampled
 from wikilm.training.step import Trainer
 
 
