@@ -25,9 +25,7 @@ def new_network(params: TrainParams, counts: np.ndarray) -> Network:
     config = NetworkConfig(len(counts), params.hidden, params.embedding or params.hidden, params.layers)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(params.seed)
-        network = LSTM(
-            NetworkConfig(len(counts), params.hidden, params.embedding or params.hidden, params.layers)
-        )
+        network = LSTM(config)
     smoothed = counts + 0.5
     network.bias.detach().copy_(torch.from_numpy(np.log(smoothed / smoothed.sum())))
     return network
