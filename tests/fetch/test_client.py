@@ -40,7 +40,7 @@ def test_one_connection_carries_the_whole_fetch(server, paths, fetch):
 def test_it_waits_as_long_as_the_server_asks(server, paths, fetch, waits, status, ending):
     server.fail(ending, Answer(status, retry_after="17"), Answer(status, retry_after="40"))
     assert held(fetch()) == served(server, paths)
-    assert waits == [17, 40]
+    assert waits == [17, 41]
 
 
 def test_the_time_to_wait_may_be_a_date(server, paths, fetch, waits):
@@ -50,10 +50,10 @@ def test_the_time_to_wait_may_be_a_date(server, paths, fetch, waits):
 
 
 @pytest.mark.parametrize("retry_after", [None, "soon", "-1"])
-def test_a_limit_that_names_no_time_still_makes_it_wait(server, paths, fetch, waits, retry_after):
-    server.fail(".bz2", Answer(429, retry_after))
+def test_a_limit_that_names_no_time_makes_it_wait_ever_longer(server, paths, fetch, waits, retry_after):
+    server.fail(".bz2", *[Answer(429, retry_after)] * 7)
     fetch()
-    assert waits == [5]
+    assert waits == [5, 6, 7, 9, 13, 21, 37]
 
 
 def test_a_wait_of_an_hour_is_left_to_the_user(server, paths, fetch, waits):
@@ -66,9 +66,16 @@ def test_a_wait_of_an_hour_is_left_to_the_user(server, paths, fetch, waits):
 
 def test_a_failing_server_is_asked_ever_more_slowly_and_then_left(server, paths, fetch, waits):
     server.fail(".bz2", *[Answer(500)] * 50)
-    with pytest.raises(WikilmError, match=r"p1p600.bz2 failed 7 times in a row \(the server answered 500"):
+    with pytest.raises(WikilmError, match=r"p1p600.bz2 failed 17 times in a row \(the server answered 500"):
         fetch()
-    assert waits == [0.5, 1, 2, 4, 8, 16]
+    assert waits == [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, *[300] * 6]
+
+
+def test_a_download_outlasts_one_outage_of_half_an_hour_after_another(server, paths, fetch, waits):
+    outage = [Drop(after=100), *[Answer(503)] * 14]
+    server.fail(".bz2", *outage * 2)
+    assert held(fetch()) == served(server, paths)
+    assert sum(waits) > 2 * 30 * 60
 
 
 def test_a_status_file_that_breaks_off_is_read_again(server, paths, fetch):

@@ -1,4 +1,6 @@
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,7 +55,7 @@ def test_a_drop_is_noticed_by_the_listed_size_when_the_server_tells_no_length(se
 
 
 def test_the_next_call_goes_on_where_one_gave_up(server, path, fetch, raw):
-    server.fail(path, Drop(after=1000), *[Answer(503)] * 7)
+    server.fail(path, Drop(after=1000), *[Answer(503)] * 16)
     with pytest.raises(WikilmError, match="run again later"):
         fetch()
     assert not raw.exists()
@@ -73,7 +75,7 @@ def test_a_server_that_cannot_resume_sends_the_file_anew(server, path, fetch, ma
 def test_a_server_that_cannot_resume_and_always_drops_is_given_up(server, path, fetch, manner):
     server.ranges = manner
     server.fail(path, *[Drop(after=1000)] * 100)
-    with pytest.raises(WikilmError, match="failed 7 times in a row"):
+    with pytest.raises(WikilmError, match="failed 17 times in a row"):
         fetch()
 
 
@@ -97,6 +99,13 @@ def test_a_file_with_a_wrong_checksum_is_named_and_not_kept(server, path, piece,
     assert len(server.downloads) == 1
     assert not piece.exists()
     assert not raw.exists()
+
+
+def test_a_file_that_does_not_fit_on_the_disk_is_not_begun(piece, fetch, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=4000))
+    with pytest.raises(WikilmError, match=r"needs 5.0kB more, .* has 4.0kB free"):
+        fetch()
+    assert not piece.exists()
 
 
 def test_progress_names_the_file_and_its_size(path, fetch, capsys):

@@ -6,7 +6,7 @@ import pytest
 from tests.fetch.contents import held
 from tests.fetch.server import Drop
 from wikilm.errors import WikilmError
-from wikilm.fetch import wikitext2
+from wikilm.fetch import corpora
 
 TEXTS = {f"{split}.txt": f" = {split} = \n".encode() for split in ("train", "valid", "test")}
 
@@ -14,7 +14,7 @@ TEXTS = {f"{split}.txt": f" = {split} = \n".encode() for split in ("train", "val
 @pytest.mark.parametrize("name", ["wikitext-2", "WikiText2"])
 def test_the_three_files_come_from_the_mirror_and_only_once(server, fetch, raw, monkeypatch, name):
     sums = {file: (hashlib.sha256(text).hexdigest(), len(text)) for file, text in TEXTS.items()}
-    monkeypatch.setattr(wikitext2, "FILES", sums)
+    monkeypatch.setattr(corpora, "WIKITEXT_FILES", sums)
     server.files |= TEXTS
     assert fetch(name) == fetch(name) == raw / "wikitext-2"
     assert held(raw / "wikitext-2") == TEXTS

@@ -19,16 +19,17 @@ from wikilm.runtime.progress import say
 T = TypeVar("T")
 
 TIMEOUT = (15, 60)  # seconds to connect, and seconds of silence
-TRIES = 7  # in a row that bring nothing new
+# For tries in a row that bring nothing new. The waits double up to five minutes, and come to 38 in all.
+RETRIES = urllib3.Retry(
+    16, backoff_factor=0.5, backoff_max=300, status_forcelist=(408, 429, 500, 502, 503, 504)
+)
 TRIES_TO_REACH = 3  # a server that has never answered is more likely misspelt than busy
-FIRST_WAIT = 0.25  # seconds, doubled after each failure
-WAIT_WHEN_LIMITED = 5  # at least, after a 429 that names no time
+WAIT_WHEN_LIMITED = 5  # seconds more, after a 429 that names no time
 LONGEST_WAIT = 600
 LARGEST_TEXT = 64 << 20  # bytes of a listing or a status file
 CHUNK = 1 << 20
 
 ABSENT = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-PASSING = (408, 429, 500, 502, 503, 504)
 BROKE_OFF = "the connection broke off"
 
 
@@ -39,7 +40,7 @@ class Unusable(WikilmError):
 class TryAgain(Exception):
     """A fault that may pass. `wait` is the server's Retry-After, in seconds."""
 
-    def __init__(self, cause: str, wait: float | None = None) -> None:
+    def __init__(self, cause: str, wait: float = 0) -> None:
         super().__init__(cause)
         self.wait = wait
 
@@ -75,7 +76,7 @@ class Client:
         try:
             with self._session.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
                 self._reached = True
-                if response.status_code in PASSING:
+                if RETRIES.is_retry("GET", response.status_code):
                     raise TryAgain(_status(response), _retry_after(response))
                 yield response
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
@@ -83,27 +84,29 @@ class Client:
 
     def persist(self, url: str, attempt: Callable[[], T], reached: Callable[[], int] = lambda: 0) -> T:
         """Repeat `attempt` while it raises TryAgain. A try that takes `reached` further is no failure."""
-        failures, furthest = 0, reached()
+        retries, furthest = RETRIES, reached()
         while True:
             try:
                 return attempt()
             except TryAgain as fault:
-                failures = 0 if reached() > furthest else failures + 1
-                furthest = max(furthest, reached())
-                wait = FIRST_WAIT * 2**failures if fault.wait is None else fault.wait
-                self._give_up_if_due(url, fault, failures, wait)
+                if reached() > furthest:
+                    retries, furthest = RETRIES, reached()
+                self._give_up_if_due(url, fault, retries)
+                retries = retries.increment()
+                wait = fault.wait + retries.get_backoff_time()
                 if self._reached:
                     say(f"{url}: {fault}; trying again in {wait:g} s")
                 time.sleep(wait)
 
-    def _give_up_if_due(self, url: str, fault: TryAgain, failures: int, wait: float) -> None:
+    def _give_up_if_due(self, url: str, fault: TryAgain, retries: urllib3.Retry) -> None:
         later = "run again later, which goes on from here, or use another server with --mirror"
+        failures = len(retries.history) + 1
         if not self._reached and failures >= TRIES_TO_REACH:
             raise WikilmError(f"cannot reach {url} ({fault}); check the network, any proxy and --mirror")
-        if failures >= TRIES:
+        if not retries.total:
             raise WikilmError(f"{url} failed {failures} times in a row ({fault}); {later}")
-        if wait > LONGEST_WAIT:
-            raise WikilmError(f"{url}: {fault} and asks to wait {wait / 60:.0f} minutes; {later}")
+        if fault.wait > LONGEST_WAIT:
+            raise WikilmError(f"{url}: {fault} and asks to wait {fault.wait / 60:.0f} minutes; {later}")
 
 
 def chunks(response: requests.Response) -> Iterator[bytes]:
@@ -134,11 +137,11 @@ def _status(response: requests.Response) -> str:
     return f"the server answered {response.status_code} {response.reason}".strip()
 
 
-def _retry_after(response: requests.Response) -> float | None:
+def _retry_after(response: requests.Response) -> float:
     try:
-        return urllib3.Retry().parse_retry_after(response.headers["Retry-After"])
+        return RETRIES.parse_retry_after(response.headers["Retry-After"])
     except (KeyError, ValueError, urllib3.exceptions.InvalidHeader):
-        return WAIT_WHEN_LIMITED if response.status_code == HTTPStatus.TOO_MANY_REQUESTS else None
+        return WAIT_WHEN_LIMITED if response.status_code == HTTPStatus.TOO_MANY_REQUESTS else 0
 
 
 def _cause(error: BaseException) -> str:

@@ -9,10 +9,20 @@ import filelock
 import requests
 
 from wikilm.errors import WikilmError
-from wikilm.fetch import dumps, wikitext2
+from wikilm.fetch import dumps
 from wikilm.fetch.client import Client
+from wikilm.fetch.download import Release, RemoteFile
 from wikilm.fetch.folders import begun, gather
 from wikilm.fetch.names import dump_date, mirror_url, wiki_name
+
+# WikiText-2 (Merity et al. 2016), as the repository pytorch/examples holds it.
+COMMIT = "d5678bc8ac0cdd79dbd5e44d4130271018bcec4e"
+WIKITEXT = f"https://raw.githubusercontent.com/pytorch/examples/{COMMIT}/word_language_model/data/wikitext-2"
+WIKITEXT_FILES = {  # name: SHA-256, bytes
+    "train.txt": ("9e9fa1ad55b1c2c95b08e37dd8e653f638fac2c6de904b79e813611eefbc985f", 10_797_148),
+    "valid.txt": ("f0737ed31fc1329026e95cb8b98e19c2a182c39c240ab909dc31abf2f8af58e8", 1_121_681),
+    "test.txt": ("d790b833ef8cf03a90db7bf1271b7520b83c45ce07ba3c1a9699df81e239eca0", 1_256_449),
+}
 
 
 def fetch(
@@ -30,9 +40,13 @@ def fetch(
     server = None if mirror is None else mirror_url(mirror)
     if re.fullmatch(r"wikitext[-_ ]?2", name.strip().lower()):
         if date is not None or parts is not None:
-            raise WikilmError(f"{wikitext2.NAME} has no dates or parts; leave out --date and --parts")
+            raise WikilmError("wikitext-2 has no dates or parts; leave out --date and --parts")
+        base = server or WIKITEXT
+        files = (
+            RemoteFile(file, f"{base}/{file}", "sha256", *facts) for file, facts in WIKITEXT_FILES.items()
+        )
         with _only_client(partial) as client:
-            return gather(client, wikitext2.release(server or wikitext2.HOME), None, raw, partial)
+            return gather(client, Release("wikitext-2", tuple(files)), None, raw, partial)
 
     wiki, day = wiki_name(name), dump_date(date)
     if parts is not None and parts < 1:

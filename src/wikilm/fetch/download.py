@@ -1,6 +1,9 @@
-"""Download one file, going on from whatever an earlier try left."""
+"""What a server offers, and how to download one file of it, going on from whatever an earlier try left."""
 
+import hashlib
 import re
+import shutil
+from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 
@@ -8,8 +11,32 @@ import requests
 
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import BROKE_OFF, Client, TryAgain, chunks, refusal
-from wikilm.fetch.release import RemoteFile
-from wikilm.runtime.progress import progress, say
+from wikilm.runtime.progress import brief, progress, say
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    name: str
+    url: str
+    algorithm: str  # as hashlib names it
+    checksum: str
+    size: int | None = None  # content exports state none
+
+    def is_at(self, path: Path) -> bool:
+        """Tell whether `path` holds this very file, whole."""
+        if not path.is_file() or self.size not in (None, path.stat().st_size):
+            return False
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, lambda: hashlib.new(self.algorithm, usedforsecurity=False))
+        return digest.hexdigest() == self.checksum.lower()
+
+
+@dataclass(frozen=True)
+class Release:
+    """The files of one corpus, in reading order."""
+
+    name: str  # such as simplewiki-20261201
+    files: tuple[RemoteFile, ...]
 
 
 def download(client: Client, file: RemoteFile, path: Path) -> None:
@@ -34,6 +61,14 @@ def bytes_at(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
+def check_room(name: str, needed: int, folder: Path) -> None:
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise WikilmError(
+            f"{name} needs {brief(needed)}B more, and the disk of {folder} has {brief(free)}B free; "
+            "free some space, or take less of a large wiki with --parts"
+        )
+
+
 def _append(client: Client, file: RemoteFile, path: Path) -> None:
     """Ask once for the rest of the file."""
     have = bytes_at(path)
@@ -47,6 +82,8 @@ def _append(client: Client, file: RemoteFile, path: Path) -> None:
         if unsatisfiable or start not in (0, have):
             path.unlink(missing_ok=True)
             raise TryAgain("the server cannot resume this file")
+        if file.size is None and total:  # the listing did not tell
+            check_room(file.name, total - have, path.parent)
         _write(response, file, path, start, file.size if total is None else total)
 
 

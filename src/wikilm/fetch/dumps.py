@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import Client, Unusable
+from wikilm.fetch.download import Release
 from wikilm.fetch.layouts import LAYOUTS, Layout
-from wikilm.fetch.release import Release
 from wikilm.runtime.progress import say
 
 T = TypeVar("T")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import Client
-from wikilm.fetch.download import bytes_at, download
-from wikilm.fetch.release import Release, RemoteFile
+from wikilm.fetch.download import Release, RemoteFile, bytes_at, check_room, download
 from wikilm.runtime.progress import brief, say
 from wikilm.storage.files import atomic
 
@@ -61,12 +60,7 @@ def _refuse_strangers(folder: Path, files: Sequence[RemoteFile]) -> None:
 def _download_all(client: Client, name: str, files: Sequence[RemoteFile], pieces: Path) -> None:
     pieces.mkdir(parents=True, exist_ok=True)
     needed = sum(max((file.size or 0) - bytes_at(pieces / file.name), 0) for file in files)
-    free = shutil.disk_usage(pieces).free
-    if needed > free:
-        raise WikilmError(
-            f"{name} needs {brief(needed)}B more, and the disk of {pieces} has {brief(free)}B free; "
-            "free some space, or take less of a large wiki with --parts"
-        )
+    check_room(name, needed, pieces)
     count = f"{len(files)} files" if len(files) > 1 else "1 file"
     say(f"{name}: downloading {count}" + (f", {brief(needed)}B" if needed else ""))
     for file in files:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikilm.fetch.client import Client, Unusable
-from wikilm.fetch.release import RemoteFile
+from wikilm.fetch.download import RemoteFile
 
 # Each of these jobs holds the same pages. Best first: multistream files are the easiest to share among cores,
 # and a large wiki's parts let --parts choose, which the files recombined from them do not.
