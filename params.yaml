@@ -4,6 +4,7 @@ ingest:
   source: examples/sample-wiki.xml # a dump, or a file or folder of text; its format is detected
   max_articles: null        # stop after this many; null reads all
   allow_truncated: false    # true keeps the whole pages of a dump that was cut short
+  encoding: auto            # a name such as cp1250 or cp1251; auto tells Unicode from Windows-1252
 
 tokenize:
   mode: words               # words splits off punctuation; whitespace is for text already tokenized

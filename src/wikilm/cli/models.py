@@ -1,5 +1,6 @@
 """Commands that use a trained model."""
 
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -101,9 +102,10 @@ def chat(source: str | None, words: int, **sampling: Any) -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@click.option("--encoding", default="auto", help="The file's encoding, such as cp1251.")
 @model_option
 @json_option
-def score(file: Path, source: str | None, as_json: bool) -> None:
+def score(file: Path, encoding: str, source: str | None, as_json: bool) -> None:
     """Give the perplexity of the text in FILE (- reads standard input).
 
     \b
@@ -112,7 +114,7 @@ def score(file: Path, source: str | None, as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    text = _read(file)
+    text = _read(file, encoding)
     if not text.strip():
         raise WikilmError(f"{file} holds no text to score; give a file with at least one word")
     result = _load(source).score(text)
@@ -120,16 +122,23 @@ def score(file: Path, source: str | None, as_json: bool) -> None:
     click.echo(json.dumps(asdict(result)) if as_json else line)
 
 
-def _read(file: Path) -> str:
-    from tempfile import TemporaryDirectory
+def _read(file: Path, encoding: str) -> str:
+    from wikilm.corpus.ingest.params import check_encoding
+    from wikilm.corpus.sources.decoding import Content, split_lines
+    from wikilm.corpus.sources.pages import Damaged
 
-    from wikilm.corpus.sources.decoding import read_lines
-
-    with TemporaryDirectory() as folder:
-        if str(file) == "-":  # telling an encoding may take more than one pass
-            file = Path(folder, "standard input")
-            file.write_bytes(sys.stdin.buffer.read())
-        return "".join(f"{line}\n" for line in read_lines(file))
+    check_encoding(encoding, "--encoding")
+    name, data = (
+        ("standard input", sys.stdin.buffer.read()) if str(file) == "-" else (file, file.read_bytes())
+    )
+    try:
+        content = Content(io.BytesIO(data), encoding)
+        if content.is_binary():
+            raise WikilmError(f"{name} is not text; give a plain text file")
+        return "".join(f"{line}\n" for line in split_lines(content.text()))
+    except Damaged as damage:
+        cure = damage.cure.replace("ingest.encoding", "--encoding")
+        raise WikilmError(f"{name} {damage.cause}; {cure}") from damage
 
 
 def _load(source: str | None) -> "LanguageModel":

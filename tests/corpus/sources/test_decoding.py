@@ -5,9 +5,10 @@ import lzma
 import pyarrow as pa
 import pytest
 
-from tests.corpus.dumps import write
-from wikilm.corpus.sources import decoding
-from wikilm.corpus.sources.decoding import read_lines
+from tests.corpus.dumps import dump_of, run_ingest, write
+from wikilm.cli.models import _read
+from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.sources import compression, decoding
 from wikilm.errors import WikilmError
 
 LINES = ["Café “Zoë” costs €5 – naïve.", "", "Þýðing: second line"]
@@ -23,7 +24,7 @@ COMPRESSORS = {
 
 @pytest.fixture
 def lines_of(tmp_path):
-    return lambda content: list(read_lines(write(tmp_path / "notes", content)))
+    return lambda content, name="auto": _read(write(tmp_path / "notes", content), name).split("\n")[:-1]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -74,6 +75,68 @@ def test_windows_1252_is_noticed_however_late_its_first_accent_comes(lines_of):
 def test_what_would_come_out_as_nonsense_is_an_error_that_names_the_file(lines_of, content):
     with pytest.raises(WikilmError, match=r"notes .*save it as UTF-8"):
         lines_of(content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Hann er óþýður.", "città è più", "Él está aquí, más allá.", "„Zu Fuß“ wäre schön", "5 m³ ······"],
+)
+def test_short_western_texts_are_read(lines_of, text):
+    assert lines_of(text.encode("cp1252")) == [text]
+
+
+@pytest.mark.parametrize("edge", [decoding.HEAD, compression.CHUNK])
+@pytest.mark.parametrize("letter", ["é", "€", "😀"])
+@pytest.mark.parametrize("before", [1, 2, 3])
+def test_a_first_accent_may_lie_across_the_edge_of_what_is_read_at_once(lines_of, edge, letter, before):
+    text = "a" * (edge - before) + letter + " b"
+    assert lines_of(text.encode()) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Москва является столицей.", "windows-1251"),
+        ("Warszawa jest położona nad Wisłą.", "cp1250"),
+        ("Příliš žluťoučký kůň", "cp1250"),
+        ("Praha je město na řece, kam přijíždí tři sta tisíc lidí v září.", "cp1250"),
+        ("これは普通の文章です。", "Shift_JIS"),
+    ],
+)
+def test_another_code_page_is_refused_until_it_is_named(tmp_path, lines_of, text, encoding):
+    source = write(tmp_path / "notes", text.encode(encoding))
+    with pytest.raises(WikilmError, match=r"notes .*ingest\.encoding"):
+        run_ingest(source)
+    assert run_ingest(source, encoding=encoding).column("text") == [text]
+    assert lines_of(text.encode(encoding), encoding) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis"])
+@pytest.mark.parametrize("declared", [False, True])
+def test_a_large_dump_is_read_in_the_encoding_named_or_declared(tmp_path, small_pieces, encoding, declared):
+    texts = ["Plain words. " * 50 + "End."] * 100 + ["Это простой текст."]
+    xml = f'<?xml version="1.0" encoding="{encoding}"?>' * declared + dump_of(texts)
+    source = write(tmp_path / "dump", xml.encode(encoding))
+    assert run_ingest(source, encoding="auto" if declared else encoding).column("text") == texts
+
+
+@pytest.mark.parametrize("name", ["utf-8", "ascii", "utf-16"])
+def test_a_file_that_is_not_in_the_named_encoding_is_an_error(tmp_path, name):
+    with pytest.raises(WikilmError, match=rf"notes .*not {name}.*ingest\.encoding"):
+        run_ingest(write(tmp_path / "notes", "déjà vu.".encode("cp1252")), encoding=name)
+
+
+def test_utf8_is_not_garbled_by_the_name_that_its_neighbour_needs(tmp_path):
+    write(tmp_path / "new.txt", "Это новый текст.")
+    write(tmp_path / "old.txt", "Это старый текст.".encode("cp1251"))
+    with pytest.raises(WikilmError, match=r"new\.txt is in UTF-8, not cp1251"):
+        run_ingest(tmp_path, encoding="cp1251")
+
+
+@pytest.mark.parametrize("name", ["klingon", "", "base64", "idna"])
+def test_a_name_that_is_no_text_encoding_is_refused(name):
+    with pytest.raises(WikilmError, match=f"ingest.encoding '{name}' is no text encoding"):
+        IngestParams(encoding=name)
 
 
 def test_a_binary_file_is_not_text(lines_of):

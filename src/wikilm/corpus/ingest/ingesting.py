@@ -28,7 +28,7 @@ def ingest(params: IngestParams, out: Path, scratch: Path) -> dict[str, Any]:
     """Write the articles to `out` and give their count. Finished shards in `scratch` are not made again."""
     source, ledger = Path(params.source), Ledger(scratch)
     listing = list_source(source)
-    files = _without_readmes(listing.files)
+    files = _without_readmes([replace(file, encoding=params.encoding) for file in listing.files])
     total = Tally(skipped=listing.skipped + Counter(readme_file=len(listing.files) - len(files)))
     out.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=out).close()  # a read-only folder should fail before the work, not after
@@ -122,7 +122,7 @@ def _without_readmes(files: list[SourceFile]) -> list[SourceFile]:
     if not 0 < len(data) < len(files):
         return files
     with Path(max(data, key=lambda file: file.size).path).open("rb") as largest, suppress(Damaged):
-        if is_structured(Content.of(largest)):
+        if is_structured(Content(largest, data[0].encoding)):
             return data
     return files
 

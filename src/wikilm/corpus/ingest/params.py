@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wikilm.errors import WikilmError
 from wikilm.limits import limited
 
 
@@ -10,3 +11,14 @@ class IngestParams:
     source: str = limited("examples/sample-wiki.xml", min_length=1)
     max_articles: int | None = limited(None, ge=1)
     allow_truncated: bool = False
+    encoding: str = "auto"
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding, "ingest.encoding")
+
+
+def check_encoding(name: str, key: str) -> None:
+    try:
+        b"a".decode("utf-8" if name == "auto" else name, "replace")
+    except (LookupError, ValueError):
+        raise WikilmError(f"{key} {name!r} is no text encoding; give auto, or one such as cp1251") from None

@@ -5,6 +5,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 from wikilm.corpus.sources import bzip2
@@ -54,9 +55,8 @@ def _decompress(file: BinaryIO, compression: str) -> Iterator[bytes]:
     else:
         import pyarrow
 
-        arrow_stream: Any = pyarrow.CompressedInputStream(
-            pyarrow.PythonFile(_KeptOpen(file), "r"), compression
-        )
+        view: Any = SimpleNamespace(read=file.read, closed=False, close=lambda: None)  # Arrow would close it
+        arrow_stream: Any = pyarrow.CompressedInputStream(pyarrow.PythonFile(view, "r"), compression)
         yield from iter(lambda: arrow_stream.read(CHUNK // 4), b"")
 
 
@@ -75,15 +75,3 @@ def _xz_streams(file: BinaryIO) -> Iterator[bytes]:
         elif decompressor.needs_input and not (data := file.read(CHUNK)):
             raise EOFError
         yield decompressor.decompress(data, CHUNK)
-
-
-class _KeptOpen:
-    """A view of a file for Arrow, which closes whatever it is given."""
-
-    closed = False
-
-    def __init__(self, file: BinaryIO) -> None:
-        self.read = file.read
-
-    def close(self) -> None:
-        self.closed = True

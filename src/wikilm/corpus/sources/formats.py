@@ -48,12 +48,12 @@ _RECORD_LINE = re.compile(r'^\{\s*"[^"]+"\s*:', re.M)
 
 
 def is_dump(content: Content) -> bool:
-    opening = content.opening().lstrip()
+    opening = content.opening.lstrip()
     return bool(_DUMP_ROOT.search(opening) if opening.startswith(("<?", "<!")) else _DUMP_ROOT.match(opening))
 
 
 def is_structured(content: Content) -> bool:
-    return is_dump(content) or _is_parquet(content) or _is_json(content.opening())
+    return is_dump(content) or _is_parquet(content) or _is_json(content.opening)
 
 
 def _is_parquet(content: Content) -> bool:
@@ -68,14 +68,14 @@ def _is_json(opening: str) -> bool:
 
 def read_pages(raw: BinaryIO, file: SourceFile, one_of_many: bool) -> Iterator[Page | Skipped]:
     """Read a whole file. A text file that is `one_of_many` is one article, unless it is huge."""
-    content = Content.of(raw)
-    opening = content.opening()
+    content = Content(raw, file.encoding)
+    opening = content.opening
     if _is_parquet(content):
         if not compression_of(raw):
             return records.read_parquet(raw, file.name)
         return iter([Skipped("archive_file", "is a Parquet file that was compressed again; decompress it")])
     if is_dump(content):
-        chunks = content.chunks if content.encoding == "utf-8" else map(str.encode, content.text())
+        chunks = content.chunks if content.is_utf8 else map(str.encode, content.text())
         return read_dump(chunks, file.path)
     if skipped := _not_articles(content, opening.lstrip()):
         return iter([skipped])

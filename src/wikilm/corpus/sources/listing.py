@@ -34,8 +34,8 @@ class SourceFile:
     path: str  # absolute; a Path costs several times the memory, and there may be millions
     name: str  # the path within the source
     size: int
-    modified: int
     split: str | None = None
+    encoding: str = "auto"
 
     def check_unchanged(self) -> None:
         try:
@@ -44,7 +44,7 @@ class SourceFile:
             raise WikilmError(
                 f"{self.path} vanished while it was read, or a worker cannot see it; put it back"
             ) from error
-        if (now.st_size, now.st_mtime_ns) != (self.size, self.modified):
+        if now.st_size != self.size:  # a new date is no change, and the stage watches the content
             raise WikilmError(f"{self.path} changed while it was read; let it settle, then run again")
 
 
@@ -58,7 +58,8 @@ def list_source(source: Path) -> Listing:
     if not source.exists():
         raise WikilmError(f"{source} does not exist; point ingest.source at a dump or a folder of text")
     if source.is_file():
-        return Listing([_describe(str(source.absolute()), source.name)], Counter())
+        file = SourceFile(str(source.absolute()), _portable(source.name), source.stat().st_size)
+        return Listing([file], Counter())
     if not source.is_dir():
         raise WikilmError(
             f"{source} is not a file or a folder; save its content, and point ingest.source there"
@@ -84,7 +85,7 @@ def _walk(folder: Path, prefix: str, seen: set[Path], skipped: Counter[str]) -> 
         elif entry.is_dir():
             yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", seen, skipped)
         elif entry.is_file():
-            yield _describe(entry.path, prefix + entry.name)
+            yield SourceFile(entry.path, _portable(prefix + entry.name), entry.stat().st_size)
         else:
             skipped["broken_link" if entry.is_symlink() else "special_file"] += 1
 
@@ -100,11 +101,6 @@ def _portable(name: str) -> str:
     return (
         name if name.isascii() else unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
     )
-
-
-def _describe(path: str, name: str) -> SourceFile:
-    status = os.stat(path)  # noqa: PTH116
-    return SourceFile(path, _portable(name), status.st_size, status.st_mtime_ns)
 
 
 def _with_splits(files: list[SourceFile], skipped: Counter[str]) -> list[SourceFile]:

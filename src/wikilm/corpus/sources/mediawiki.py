@@ -7,7 +7,7 @@ from pathlib import PurePath
 from xml.parsers import expat
 
 from wikilm.corpus.sources.languages import language_of_dump
-from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_PAGE, Damaged, Page, Site, Skipped
+from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_PAGE, RESAVE, Damaged, Page, Site, Skipped
 from wikilm.errors import WikilmError
 
 # Each field by its parent: revisions and contributors have an <id> too, and further slots a <text>.
@@ -96,9 +96,11 @@ class _Document:
         self._fed += len(chunk)
         yield from self._pages
         self._pages.clear()
+        if fault and fault.code in _ENDED_EARLY:
+            raise Damaged(CUT_SHORT) from fault
         if fault:
-            corrupt = f"is corrupt (XML: {expat.ErrorString(fault.code)})"
-            raise Damaged(CUT_SHORT if fault.code in _ENDED_EARLY else corrupt) from fault
+            cure = f"download or copy it again; if it is whole, {RESAVE}"
+            raise Damaged(f"is corrupt (XML: {expat.ErrorString(fault.code)})", cure) from fault
         return rest
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:

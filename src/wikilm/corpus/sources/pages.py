@@ -40,3 +40,4 @@ class Damaged(Exception):
 
 
 CUT_SHORT = "is cut short"
+RESAVE = "save it as UTF-8, or name its encoding (such as cp1250) with ingest.encoding"

@@ -97,8 +97,8 @@ def _ranges(file: SourceFile, piece: float) -> list[DumpRange]:
     with Path(file.path).open("rb") as raw, suppress(Damaged):  # the reader will meet it again
         compression = compression_of(raw)
         if compression in (None, "bz2"):
-            content = Content.of(raw)
-            if formats.is_dump(content) and content.encoding == "utf-8" and PAGE_START.search(content.head):
+            content = Content(raw, file.encoding)
+            if formats.is_dump(content) and content.is_utf8 and PAGE_START.search(content.head):
                 site = read_site(content.head, file.path)
     if site is None:
         return []
