@@ -1,11 +1,20 @@
-"""Folders from earlier releases must still open. Never remake these; add a folder for a new version.
+"""The samples of each format's version 1 must still open. Never remake them; add a folder for a new version.
 
-Version 1 was made from the five articles below, with lower case, shares of 0 and a `min_count` of 2.
+They were made from the five articles below, with lower case, shares of 0 and a `min_count` of 2. The model
+was trained on them for 150 steps, and the figures are those that it gave then.
 """
 
+import json
+import shutil
 from pathlib import Path
 
+import pytest
+from safetensors.torch import load_file
+
+import wikilm
 from tests.corpus.tokens.word_stages import NAMES, Corpus
+from tests.release.recorded import assert_same_weights
+from tests.training.corpora import job_on, run
 from wikilm.corpus import articles
 from wikilm.corpus.dataset.vocabulary import Vocabulary, word_counts
 from wikilm.corpus.tokens.counting import build_vocabulary
@@ -74,3 +83,19 @@ def test_version_1_of_vocab_opens():
 
 def test_version_1_of_encoded_opens():
     assert encoded_in(V1) == ENCODED
+
+
+def test_version_1_of_a_model_gives_its_perplexity():
+    model = wikilm.load(V1 / "model")
+    assert model.vocabulary.tokens[3:] == [".", "is", "a"]
+    assert model.score("A river is wet.\nTea is a drink.").perplexity == pytest.approx(3.21632, rel=1e-4)
+
+
+def test_version_1_of_a_last_checkpoint_gives_its_model_without_training(tmp_path):
+    shutil.copytree(V1 / "checkpoints", tmp_path / "checkpoints")
+    params = json.loads((V1 / "model/_manifest.json").read_text())["origin"]["params"]
+    events = []
+    trained = run(job_on(V1, tmp_path, **params), events.append)
+    assert events == []
+    assert (trained.metrics["steps"], trained.metrics["tokens"], len(trained.history)) == (150, 2025, 3)
+    assert_same_weights(trained.network.state_dict(), load_file(V1 / "model/model.safetensors"), tolerance=0)
