@@ -13,6 +13,7 @@ def main() -> None:
         ["ingest", *data, "--megabytes", "300", "--rounds", "2"],
         ["prose", *data],
         ["tokenize", *data],
+        ["startup"],
         ["scale", *data],
         ["training", *data],
         ["inference"],

@@ -6,6 +6,8 @@ are left out for all three; one more row shows our stages as whole processes.
 
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from array import array
@@ -24,6 +26,9 @@ from wikilm.corpus.tokens.counting import build_vocabulary
 from wikilm.corpus.tokens.encoding import encode
 from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
 from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.pipeline.paths import ARTICLES
+from wikilm.project.house import build_house
+from wikilm.project.recipes import apply_recipe
 
 WORDS = 50_000
 XML_FOR_A_BYTE_OF_PROSE = 2.7  # a little more than the real pages need
@@ -38,7 +43,9 @@ def ours(folder: Path) -> None:
 
 def ours_as_processes(folder: Path) -> None:
     for stage in ("tokenize", "vocab", "encode"):
-        run_stage(stage, folder)
+        subprocess.run(
+            [sys.executable, "-m", f"stages.{stage}"], cwd=folder / "project", check=True, capture_output=True
+        )
 
 
 def split_and_dict(folder: Path) -> None:
@@ -109,7 +116,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         megabytes = build_prose(options.data, folder, options.megabytes) / 1e6
-        timed(ours, folder)  # compiles the scan, or loads it
+        build_house(folder / "project")
+        apply_recipe(folder / "project", "default")
+        shutil.copytree(folder / "articles", folder / "project" / ARTICLES)
+        for tool in (ours, ours_as_processes):
+            timed(tool, folder)  # compiles the scan, or loads it
         rounds = [{name: timed(tool, folder) for name, tool in tools.items()} for _ in range(options.rounds)]
 
     best = {name: min(times[name] for times in rounds) for name in tools}

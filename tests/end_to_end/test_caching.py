@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import pytest
 
@@ -17,6 +18,17 @@ def test_the_pipeline_beats_the_unigram_model_in_a_folder_with_spaces_and_accent
     assert f"Test perplexity: {metrics['test_perplexity']:.1f}" in summary
     assert "Sample: The river" in summary
     assert "dvc exp run" in summary
+
+
+def test_a_shard_is_stored_once_and_mlflow_gets_copies_that_it_can_replace(reference, trained):
+    assert {file.stat().st_nlink for file in reference.root.glob("data/encoded/*/*.npy")} == {2}
+    assert not (trained.root / "reports/report.html").stat().st_mode & 0o200
+    shutil.rmtree(trained.root / "mlruns")
+    (trained.root / "mlflow.db").unlink()
+    trained.run("wikilm", "sync")
+    copies = {file.name: file.stat().st_mode & 0o200 for file in trained.root.glob("mlruns/**/*")}
+    assert copies.keys() >= {"report.html", "coverage.svg", "_manifest.json"}
+    assert all(copies.values())
 
 
 def test_no_output_names_the_folder_or_the_run(reference):

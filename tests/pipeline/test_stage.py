@@ -5,11 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+from dvc.repo import Repo
 
+from tests.projects import wait_for
 from wikilm.corpus.tokens.params import SplitParams, VocabParams
 from wikilm.errors import WikilmError
-from wikilm.pipeline.fingerprint import digests
-from wikilm.pipeline.stage import CODE, Stage
+from wikilm.pipeline import fingerprint
+from wikilm.pipeline.stage import Stage
+from wikilm.pipeline.stopping import stopping_with
 
 PIPELINE = """
 stages:
@@ -33,7 +36,7 @@ def run(action=lambda: None):
         (stage.scratch() / "progress").touch()
         action()
 
-    stage = Stage("toy", digests(CODE))
+    stage = Stage("toy")
     stage.run(main)
     return stage
 
@@ -56,28 +59,90 @@ def test_an_edit_of_the_stages_params_or_code_drops_its_result_but_not_its_progr
     assert len(unfinished()) == 2
 
 
-@pytest.mark.parametrize("harm", [append, os.remove])
-def test_data_that_changes_or_vanishes_drops_the_progress_too(harm):
-    with pytest.raises(WikilmError, match=r"sample-wiki\.xml changed"):
-        run(lambda: harm("examples/sample-wiki.xml"))
+@pytest.mark.parametrize("harm", [append, os.remove, lambda name: shutil.copy(name, "examples/more.xml")])
+def test_changed_data_stops_the_stage_and_only_the_work_from_before_it_is_resumed(harm):
+    def main(stage):
+        OUT.write_text("result")
+        (stage.scratch() / "progress").touch()
+        wait_for(lambda: stage._sound, seconds=30)
+        try:
+            harm("examples/sample-wiki.xml")
+            wait_for(lambda: False, seconds=30)
+        except KeyboardInterrupt:
+            (stage.scratch() / "late").touch()
+            raise
+
+    shutil.copytree("examples", "saved")
+    with pytest.raises(WikilmError, match=r"examples/.*\.xml changed") as caught, stopping_with(None):
+        Stage("toy").run(main)
+    assert isinstance(caught.value.__context__, KeyboardInterrupt)
     assert not OUT.exists()
-    assert not unfinished()
+    assert not any(Stage("toy").scratch().iterdir())
+
+    shutil.rmtree("examples")
+    shutil.copytree("saved", "examples")
+    assert [file.name for file in Stage("toy").scratch().iterdir()] == ["progress"]
 
 
-@pytest.mark.parametrize(
-    ("real_project", "error", "kept"), [("..", KeyboardInterrupt, 1), (".", WikilmError, 0)]
-)
-def test_a_stopped_stage_keeps_its_progress_if_the_data_that_vanished_was_dvcs_copy(
-    monkeypatch, real_project, error, kept
-):
-    def kill_the_experiment():
-        shutil.rmtree("examples")
-        raise KeyboardInterrupt
+def test_a_killed_experiment_keeps_its_progress_when_dvc_deletes_its_copy(project, monkeypatch):
+    def main(stage):
+        (stage.scratch() / "progress").touch()
+        wait_for(lambda: stage._sound, seconds=30)
+        shutil.rmtree(project.root)
 
-    monkeypatch.setenv("DVC_ROOT", str(Path(real_project).resolve()))
-    with pytest.raises(error):
-        run(kill_the_experiment)
-    assert len(list(Path(real_project).glob(".wikilm/*/progress"))) == kept
+    monkeypatch.setenv("DVC_ROOT", str(project.root.parent))
+    with pytest.raises(KeyboardInterrupt):
+        Stage("toy").run(main)
+    assert list(project.root.parent.glob(".wikilm/*/progress"))
+
+
+def test_new_dates_and_stray_files_in_the_data_are_harmless():
+    def meddle():
+        os.utime("examples/sample-wiki.xml", (1, 1))
+        for name in (".DS_Store", "Thumbs.db", "sample-wiki.xml~"):
+            append(f"examples/{name}")
+
+    run(meddle)
+    assert OUT.exists()
+
+
+def test_the_fingerprint_takes_in_the_files_that_dvc_does():
+    Path(".dvcignore").write_text(Path(".dvcignore").read_text() + "*.log\ndrafts/\n")
+    strays = [
+        "a.py~",
+        ".a.py.swp",
+        "#a.py#",
+        "a.py.orig",
+        "scan.nbi",
+        "__pycache__/a.pyc",
+        "drafts/a.py",
+        "a.log",
+    ]
+    for name in [*strays, "a.py", "inner/a.log", "inner/a.txt"]:
+        Path("src/toy", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("src/toy", name).touch()
+    Path("src/toy/inner/.dvcignore").write_text("!a.log\n/a.txt\n")
+    ours = {file.absolute() for file in fingerprint.files_in(Path("src/toy"))}
+    with Repo(".") as repo:
+        assert ours == set(map(Path, repo.dvcignore.find(repo.fs, str(Path("src/toy").absolute()))))
+    assert {file.name for file in ours} == {"a.py", "a.log", ".dvcignore"}
+
+
+def test_a_long_wait_for_the_fingerprint_is_announced(monkeypatch, capsys):
+    Stage("toy")
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(fingerprint, "QUIET_BYTES", 50_000)
+    Stage("toy")
+    assert capsys.readouterr().err.startswith("toy: taking the fingerprint of ")
+
+
+def test_the_corpus_stages_import_no_library_that_a_small_corpus_does_not_need(project):
+    project.run("git", "restore", "dvc.yaml")
+    for name in ("ingest", "tokenize", "vocab", "encode"):
+        lines = project.run("python", "-X", "importtime", "-m", f"stages.{name}").splitlines()
+        packages = {line.rpartition("| ")[2].strip().rpartition(".")[0] for line in lines}
+        assert "pyarrow" in packages
+        assert not packages & {"torch", "mlflow", "numba", "pandas", "dvc"}, name
 
 
 def test_edits_of_what_the_stage_does_not_use_are_harmless(project):
@@ -99,7 +164,7 @@ def test_the_key_follows_the_content_of_params_code_and_data(project):
 
 
 def test_a_stage_gets_only_the_blocks_that_dvc_watches_for_it():
-    stage = Stage("toy", {})
+    stage = Stage("toy")
     assert stage.params(VocabParams) == VocabParams()
     with pytest.raises(WikilmError, match="add it to the stage's params"):
         stage.params(SplitParams)

@@ -1,16 +1,12 @@
-"""params.yaml: checked strictly and whole, and edited without losing its comments.
-
-Stages run this module as a process of its own, which prints the checked values as JSON. So each
-stage refuses any bad key, yet imports, and is rerun for, only its own blocks' code.
-"""
+"""params.yaml: checked strictly and whole, and edited without losing its comments."""
 
 import io
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import Field, asdict, fields
+from dataclasses import Field, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import pydantic
 from ruamel.yaml import YAML, YAMLError
@@ -18,9 +14,8 @@ from ruamel.yaml.error import MarkedYAMLError
 
 from wikilm.corpus.ingest.params import IngestParams
 from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.errors import WikilmError, exit_on_error
+from wikilm.errors import WikilmError
 from wikilm.evaluation.params import EvaluateParams
-from wikilm.pipeline.paths import PARAMS
 from wikilm.report.params import SampleParams
 from wikilm.storage.files import write_text
 from wikilm.training.params import TrainParams
@@ -37,7 +32,7 @@ BLOCKS: dict[str, Any] = {
 FIELDS: dict[str, Field] = {
     f"{block}.{field.name}": field for block, kind in BLOCKS.items() for field in fields(kind)
 }
-_STRICT = pydantic.ConfigDict(strict=True, allow_inf_nan=False)
+_STRICT = pydantic.ConfigDict(strict=True, allow_inf_nan=False, extra="forbid")
 
 
 def read_params(path: Path) -> dict[str, Any]:
@@ -111,30 +106,24 @@ def _block(block: str, given: Any) -> Any:
         raise WikilmError(
             f"the block {block} is missing or has no keys; write `{block}:` and indent its keys"
         )
-    values, faults = {}, []
-    for name, value in given.items():
-        try:
-            values[name] = _value(f"{block}.{name}", value)
-        except WikilmError as error:
-            faults.append(str(error))
-    if faults:
-        raise WikilmError("\n".join(faults))
-    return BLOCKS[block](**values)
-
-
-def _value(key: str, value: Any) -> Any:
-    if key not in FIELDS:
-        raise WikilmError(_unknown(key, FIELDS))
-    field = FIELDS[key]
-    kind: Any = Annotated[field.type, pydantic.Field(**field.metadata)]
-    adapter = pydantic.TypeAdapter(kind, config=_STRICT)
+    given = {str(name): value for name, value in given.items()}
+    kind: Any = BLOCKS[block] | None  # a bare dataclass takes no config
     try:
-        return adapter.validate_json(json.dumps(_plain(value)))
+        return pydantic.TypeAdapter(kind, config=_STRICT).validate_json(json.dumps(_plain(given)))
     except pydantic.ValidationError as error:
-        wanted = error.errors()[0]["msg"].partition("should ")[2].replace("a valid array", "a [list]")
-        shown = json.dumps(value, default=str, ensure_ascii=False)
-        cure = f"it must {wanted or 'be plain text'} (the default is {json.dumps(field.default)})"
-        raise WikilmError(f"{key} is {shown}, but {cure}") from error
+        messages = {str(fault["loc"][0]): fault["msg"] for fault in reversed(error.errors())}
+        faults = (
+            _fault(f"{block}.{name}", given[name], messages[name]) for name in given if name in messages
+        )
+        raise WikilmError("\n".join(faults)) from error
+
+
+def _fault(key: str, value: Any, message: str) -> str:
+    if key not in FIELDS:
+        return _unknown(key, FIELDS)
+    wanted = message.partition("should ")[2].replace("a valid array", "a [list]") or "be plain text"
+    shown = json.dumps(value, default=str, ensure_ascii=False)
+    return f"{key} is {shown}, but it must {wanted} (the default is {json.dumps(FIELDS[key].default)})"
 
 
 def _unknown(key: str, known: Iterable[str]) -> str:
@@ -146,8 +135,3 @@ def _unknown(key: str, known: Iterable[str]) -> str:
     return f"unknown key {key}; " + (
         f"did you mean {close[0]}?" if close else "docs/params.md lists all keys"
     )
-
-
-if __name__ == "__main__":
-    with exit_on_error():
-        print(json.dumps({name: asdict(block) for name, block in read_params(PARAMS).items()}))

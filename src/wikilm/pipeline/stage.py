@@ -1,62 +1,62 @@
-"""What every stage script runs inside: checked params, resumable state, and a watch on its inputs."""
+"""What every stage script runs inside: checked params, resumable state, and a watch on its inputs.
 
-import json
+DVC hashes a stage's inputs after it ends, and would take an edit made meanwhile for what was used.
+"""
+
+import _thread
+import gc
+import os
 import shutil
-import subprocess
-import sys
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
-from functools import cached_property
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
 import yaml
-from filelock import FileLock, Timeout
 
 from wikilm.errors import WikilmError, exit_on_error
-from wikilm.pipeline.fingerprint import content_key, digests, stamps
+from wikilm.pipeline.fingerprint import Fingerprint, content_key, stamps
 from wikilm.pipeline.paths import PARAMS, PIPELINE, STATE, home, metrics_of, project
-from wikilm.pipeline.stopping import stopping_with
+from wikilm.pipeline.stopping import SECONDS_BETWEEN_LOOKS, stopping_with
+from wikilm.runtime.imports import spare_arrow_pandas
 from wikilm.runtime.progress import say
 from wikilm.storage.files import write_json
 
 T = TypeVar("T")
 
-CODE = (Path("src"), Path("stages"))
+CODE = ("src/", "stages/")
 
 
 class Stage:
-    """One run of a stage of dvc.yaml. `code` holds the digests of all code, from before it was imported."""
+    """One run of a stage of dvc.yaml. `code` is its code's fingerprint, from before that was imported."""
 
-    def __init__(self, name: str, code: Mapping[str, str]) -> None:
+    def __init__(self, name: str, code: Fingerprint | None = None) -> None:
         self.name = name
         self._params_file = PARAMS.read_bytes()
         self.all_params = _checked_params()
 
-        entry = yaml.safe_load(PIPELINE.read_bytes())["stages"][name]
+        entry = _entry(name)
         self._blocks = {block: self.all_params[block] for block in entry.get("params", [])}
-        deps = [Path(dep) for dep in entry["deps"]]
-        self._code_paths = [dep for dep in deps if Path(dep.parts[0]) in CODE]
-        self._data_paths = [
-            Path(self.all_params["ingest"]["source"]) if str(dep) == "${ingest.source}" else dep
-            for dep in deps
-            if dep not in self._code_paths
-        ]
         self._outputs = [
             Path(out if isinstance(out, str) else next(iter(out)))
             for kind in ("outs", "metrics", "plots")
             for out in entry.get(kind, [])
         ]
-        self._code = {
-            file: digest
-            for file, digest in code.items()
-            if any(Path(file).is_relative_to(path) for path in self._code_paths)
-        }
-        self._data_stamps = stamps(self._data_paths)
-        self._in_a_copy = not home().samefile(".")
-        self._scratch: Path | None = None
-        self._locks = ExitStack()
+        source = self.all_params["ingest"]["source"]
+        data = (dep.replace("${ingest.source}", source) for dep in entry["deps"] if not dep.startswith(CODE))
+        self._code, self._data = code or code_of(name), Fingerprint(map(Path, data), name)
+        self.code_key, self.data_key = self._code.key, self._data.key
+        self.key = content_key([self._blocks, self.data_key, self.code_key])
+
+        self._scratch = home() / STATE / f"{name}-{self.key}"
+        self._lock: ExitStack | None = None
+        self._sound: Mapping[str, object] = {}  # the scratch files from before the last look at the data
+        self._changed_file: str | None = None
 
     def params(self, kind: Callable[..., T]) -> T:
         """The block that this dataclass is named for, which dvc.yaml must list for this stage."""
@@ -67,31 +67,20 @@ class Stage:
             )
         return kind(**self._blocks[block])
 
-    @property
-    def code_key(self) -> str:
-        return content_key(self._code)
-
-    @cached_property
-    def data_key(self) -> str:
-        return content_key(digests(self._data_paths))
-
-    @property
-    def key(self) -> str:
-        return content_key([self._blocks, self.data_key, self.code_key])
-
     def scratch(self) -> Path:
         """A folder that outlives a kill, and is handed only to a run with the same data, params and code."""
-        if self._scratch is None:
-            folder = home() / STATE / f"{self.name}-{self.key}"
-            folder.parent.mkdir(exist_ok=True)
-            lock = FileLock(folder.with_suffix(".lock"))
+        if not self._lock:
+            from filelock import FileLock, Timeout
+
+            self._scratch.parent.mkdir(exist_ok=True)
+            lock, held = FileLock(self._scratch.with_suffix(".lock")), ExitStack()
             try:
-                self._locks.enter_context(lock.acquire(blocking=False))
+                held.enter_context(lock.acquire(blocking=False))
             except Timeout:
                 say(f"{self.name}: waiting for another process that is doing the same work")
-                self._locks.enter_context(lock.acquire())
-            folder.mkdir(exist_ok=True)
-            self._scratch = folder
+                held.enter_context(lock.acquire())
+            self._scratch.mkdir(exist_ok=True)
+            self._sound, self._lock = self._work(), held
         return self._scratch
 
     def write_metrics(self, metrics: Mapping[str, Any]) -> None:
@@ -99,74 +88,115 @@ class Stage:
 
     def run(self, main: Callable[["Stage"], None]) -> None:
         _remove(*self._outputs)  # they may be links into DVC's cache, which must not be written through
-        with self._locks:
+        try:
+            with self._watching_data():
+                main(self)
+            self._check_code_and_params()
+            if self._lock:
+                _remove(self._scratch)
+        except BaseException:
+            with suppress(OSError):
+                _remove(*self._outputs)
+            raise
+        finally:
+            if self._lock:
+                self._lock.close()
+
+    @contextmanager
+    def _watching_data(self) -> Iterator[None]:
+        """Stop at once when the data changes, before new checkpoints have replaced the sound ones."""
+        done = threading.Event()
+        watcher = threading.Thread(target=self._watch, args=(done,), daemon=True)
+        watcher.start()
+        try:
             try:
-                try:
-                    main(self)
-                except KeyboardInterrupt:
-                    self._forget_the_copy()
-                    raise
-                finally:
-                    self._check_data()
-                self._check_code_and_params()
-            except BaseException:
-                with suppress(OSError):
-                    _remove(*self._outputs)
-                raise
-            _remove(self._scratch)
+                yield
+            finally:
+                done.set()
+                watcher.join()
+        finally:
+            if self._changed_file or self._look():
+                if self._lock:
+                    self._set_aside_unsound_work()
+                if not PIPELINE.exists():  # DVC deletes a killed experiment's copy while its stage stops
+                    raise KeyboardInterrupt
+                raise self._changed(self._changed_file)
 
-    # DVC hashes a stage's inputs after it ends, and would take an edit made meanwhile for what was used.
+    def _watch(self, done: threading.Event) -> None:
+        pause = SECONDS_BETWEEN_LOOKS
+        while not done.wait(pause):
+            started = time.thread_time()
+            if self._look() and not done.is_set():
+                return _thread.interrupt_main(signal.SIGTERM)
+            pause = SECONDS_BETWEEN_LOOKS + min(200 * (time.thread_time() - started), 60)  # 0.5% of a core
+        return None
 
-    def _check_data(self) -> None:
-        if changed := _first_difference(self._data_stamps, stamps(self._data_paths)):
-            _remove(self._scratch)
-            raise self._changed(changed)
+    def _look(self) -> str | None:
+        work = self._work() if self._lock else None
+        self._changed_file = self._data.changed()
+        if work is not None and not self._changed_file:
+            self._sound = work
+        return self._changed_file
 
-    def _forget_the_copy(self) -> None:
-        """DVC deletes a killed experiment's copy while its stage stops. That must not cost the progress."""
-        if self._in_a_copy:
-            self._data_paths = [path for path in self._data_paths if path.is_absolute()]
-            self._data_stamps = {
-                file: old for file, old in self._data_stamps.items() if Path(file).is_absolute()
-            }
+    def _work(self) -> Mapping[str, object]:
+        return stamps(self._scratch.rglob("*"))
+
+    def _set_aside_unsound_work(self) -> None:
+        """What was written since the last good look may come from changed data, so no run may resume it."""
+        for file, stamp in self._work().items():
+            if self._sound.get(file) != stamp:
+                aside = self._scratch.with_suffix(".unsound") / Path(file).relative_to(self._scratch)
+                aside.parent.mkdir(parents=True, exist_ok=True)
+                Path(file).replace(aside)
 
     def _check_code_and_params(self) -> None:
-        if changed := _first_difference(self._code, digests(self._code_paths)):
+        if changed := self._code.changed():
             raise self._changed(changed)
         if PARAMS.read_bytes() != self._params_file:
-            now = {block: values for block, values in _checked_params().items() if block in self._blocks}
-            if block := _first_difference(self._blocks, now):
-                raise self._changed(f"the block {block} of {PARAMS}")
+            now = _checked_params()
+            for block, values in self._blocks.items():
+                if now[block] != values:
+                    raise self._changed(f"the block {block} of {PARAMS}")
 
-    def _changed(self, what: str) -> WikilmError:
+    def _changed(self, what: str | None) -> WikilmError:
         return WikilmError(
             f"{what} changed while {self.name} ran, so no result was kept; run `dvc repro` again"
         )
 
 
+def code_of(name: str) -> Fingerprint:
+    return Fingerprint(Path(dep) for dep in _entry(name)["deps"] if dep.startswith(CODE))
+
+
 def run_stage(
-    name: str, main: Callable[[Stage], None], code: Mapping[str, str], dvc: psutil.Process | None
+    name: str, main: Callable[[Stage], None], code: Fingerprint | None, dvc: psutil.Process | None
 ) -> None:
     with exit_on_error(), stopping_with(dvc):
         if project() != Path.cwd():
             raise WikilmError(f"stages run in the project's root; cd to {project()}")
-        Stage(name, code).run(main)
+        stage = Stage(name, code)
+        spare_arrow_pandas()
+        gc.freeze()  # what the imports made lives to the end, so the collector need never walk it
+        gc.enable()
+        stage.run(main)
+        gc.freeze()  # nor the rest, at the exit
+
+
+def _entry(name: str) -> dict[str, Any]:
+    return yaml.load(PIPELINE.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))["stages"][name]
 
 
 def _checked_params() -> dict[str, dict[str, Any]]:
-    check = subprocess.run([sys.executable, "-m", "wikilm.pipeline.config"], capture_output=True)
-    sys.stderr.buffer.write(check.stderr)  # only now: stopped midway, it would print a traceback
-    if check.returncode:
-        sys.exit(check.returncode)  # it has said what is wrong
-    return json.loads(check.stdout)
+    from wikilm.pipeline.config import read_params  # it imports params.py files, which `code_of` must precede
+
+    return {name: asdict(block) for name, block in read_params(PARAMS).items()}
 
 
-def _first_difference(before: Mapping[str, Any], after: Mapping[str, Any]) -> str | None:
-    return next((name for name in {**before, **after} if before.get(name) != after.get(name)), None)
-
-
-def _remove(*paths: Path | None) -> None:
-    for path in filter(None, paths):
+def _remove(*paths: Path) -> None:
+    for path in paths:
+        if os.name == "nt":  # which deletes no read-only file, as DVC's links are
+            for file in filter(Path.is_file, [path, *path.rglob("*")]):
+                file.chmod(0o666)
         if path.is_dir():
             shutil.rmtree(path)
         else:

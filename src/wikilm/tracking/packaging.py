@@ -15,7 +15,7 @@ from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 
 from wikilm.errors import WikilmError
 from wikilm.model.store import WEIGHTS
-from wikilm.tracking.store import Store, connect, explained
+from wikilm.tracking.store import Store, connect, explained, writable_copy
 
 NAME = "model"
 REQUIREMENTS = ("mlflow", "torch", "numpy", "pyarrow", "regex", "safetensors")
@@ -40,11 +40,15 @@ def log_model(run_id: str, folder: Path) -> None:
     import pandas as pd  # comes with MLflow
 
     here = Path(__file__).parent
-    with mlflow.start_run(run_id, log_system_metrics=False), warnings.catch_warnings(action="ignore"):
+    with (
+        mlflow.start_run(run_id, log_system_metrics=False),
+        warnings.catch_warnings(action="ignore"),
+        writable_copy(folder) as copy,
+    ):
         mlflow.pyfunc.log_model(
             name=NAME,
             python_model=str(here / "served.py"),
-            artifacts={NAME: str(folder)},
+            artifacts={NAME: copy},
             code_paths=[str(here.parent)],
             signature=SIGNATURE,
             input_example=pd.DataFrame({"prompt": ["The river"]}),

@@ -10,7 +10,7 @@ from wikilm.errors import WikilmError
 from wikilm.model.origin import read_origin
 from wikilm.pipeline.paths import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, metrics_of
 from wikilm.storage.files import read_json
-from wikilm.tracking.store import Store, connect, optional
+from wikilm.tracking.store import Store, connect, optional, writable_copy
 
 ARTIFACTS = {"evaluate": [ARTICLE_SCORES], "sample": [SAMPLES_PAGE], "report": [REPORT, PLOTS]}
 
@@ -31,7 +31,8 @@ def log_results(store: Store, run: Run, stage: str, params: Mapping[str, Any]) -
     if metrics_of(stage).exists():
         store.log_figures(run, read_json(metrics_of(stage)))
     for path in ARTIFACTS[stage]:
-        store.client.log_artifact(run.info.run_id, str(path))
+        with writable_copy(path) as copy:
+            store.client.log_artifact(run.info.run_id, copy)
 
 
 def flattened(params: Mapping[str, Any], *blocks: str) -> dict[str, str]:

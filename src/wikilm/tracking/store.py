@@ -1,7 +1,9 @@
 """The project's one MLflow store, and the runs in it."""
 
 import os
+import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -94,6 +96,18 @@ def optional(what: str) -> Iterator[None]:
             f"warning: MLflow did not get {what} ({without_password(_cause(error))}); "
             "the result is safe, and `wikilm sync` logs it later"
         )
+
+
+@contextmanager
+def writable_copy(path: Path) -> Iterator[str]:
+    """DVC's linked outputs are read-only. MLflow would copy that mode, and then fail to replace its copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = str(Path(folder, path.name))
+        if path.is_dir():
+            shutil.copytree(path, copy, copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(path, copy)
+        yield copy
 
 
 def _cause(error: Exception) -> str:

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from wikilm.corpus import articles as stored_articles
 from wikilm.corpus.tokens import token_shards
 from wikilm.corpus.tokens.params import TokenizeParams
-from wikilm.corpus.tokens.scan import scan
 from wikilm.corpus.tokens.splits import title_hash
 from wikilm.corpus.tokens.token_shards import Entry, Tokens
 from wikilm.corpus.words.tokenizer import END_ARTICLE, Tokenizer
@@ -60,8 +59,12 @@ def _tokenize_once(ledger: Ledger, tokenizer: Tokenizer, few: bool, path: Path) 
 def _tokenize_shard(path: Path, tokenizer: Tokenizer, few: bool, folder: Path) -> Entry:
     rows = stored_articles.read_shard(path)
     sizes = pc.binary_length(rows["text"]).cast(pa.int64())
-    small = few and sizes.to_numpy().sum() < SMALL_SHARD
-    tokens = (split_slowly if small else scan)(rows["text"], tokenizer)
+    if few and sizes.to_numpy().sum() < SMALL_SHARD:
+        tokens = split_slowly(rows["text"], tokenizer)
+    else:
+        from wikilm.corpus.tokens.scan import scan  # numba is slow to import
+
+        tokens = scan(rows["text"], tokenizer)
     names = pc.if_else(pc.equal(rows["title"], ""), rows["id"], rows["title"])
     hashes = np.array([title_hash(name) for name in names.to_pylist()], np.uint64)
     articles = pa.table({"title": rows["title"], "hash": hashes, "split": rows["split"], "bytes": sizes})

@@ -30,8 +30,8 @@ def pack(task: Callable[[Any], Any], item: Any) -> bytes:
     return LOADED_CODE.encode() + pickle.dumps((task, item))
 
 
-def answer(call: bytes) -> bytes:
-    """Run a packed call, in a worker. An error goes back as a value."""
+def answer(call: bytes, before: Callable[[], None] = lambda: None) -> bytes:
+    """Run a packed call in a worker, after its imports and `before`. An error goes back as a value."""
     try:
         if not call.startswith(LOADED_CODE.encode()):
             raise WikilmError(
@@ -39,6 +39,7 @@ def answer(call: bytes) -> bytes:
                 "run again, after restarting any Dask workers with this project's src on PYTHONPATH"
             )
         task, item = pickle.loads(memoryview(call)[len(LOADED_CODE) :])
+        before()
         return pickle.dumps((task(item), None))
     except MemoryError:
         return pickle.dumps((None, WikilmError("a worker ran out of memory; lower WIKILM_WORKERS")))

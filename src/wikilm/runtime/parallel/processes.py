@@ -7,15 +7,18 @@ hanging. Here each worker has its own pipe, and a thread in the parent that talk
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from types import ModuleType
 from typing import Any
 
 from wikilm.errors import WikilmError
+from wikilm.runtime.imports import spare_arrow_pandas
 from wikilm.runtime.parallel import calls
 from wikilm.runtime.progress import say
 
@@ -89,9 +92,11 @@ def _start(process: BaseProcess) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     added = {name: value for name, value in ENVIRONMENT.items() if name not in os.environ}
     os.environ.update(added)  # multiprocessing has no other way to pass them
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")  # or it imports ours
     try:
         process.start()
     finally:
+        sys.modules["__main__"] = script
         for name in added:
             del os.environ[name]
 
@@ -101,7 +106,7 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
-            pipe.send_bytes(calls.answer(pipe.recv_bytes()))
+            pipe.send_bytes(calls.answer(pipe.recv_bytes(), before=spare_arrow_pandas))
 
 
 def _exit_with_parent() -> None:

@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikilm.errors import WikilmError
 from wikilm.runtime.container import container_limits
-from wikilm.runtime.parallel import calls
-from wikilm.runtime.parallel.cluster import Cluster
-from wikilm.runtime.parallel.processes import Processes
+
+if TYPE_CHECKING:
+    from wikilm.runtime.parallel.cluster import Cluster
+    from wikilm.runtime.parallel.processes import Processes
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,16 +28,25 @@ def run_tasks(task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, 
     """
     count, items = worker_count(), iter(items)
     if address := os.environ.get("WIKILM_SCHEDULER", "").strip():
+        from wikilm.runtime.parallel.cluster import Cluster
+
         yield from _run_in(Cluster(address), task, items)
         return
     first = list(islice(items, min(count, 2)))
     alone = len(first) < 2
     items = chain(iter(first), items)
     del first  # items can be large
-    yield from map(task, items) if alone else _run_in(Processes(count), task, items)
+    if alone:
+        yield from map(task, items)
+    else:
+        from wikilm.runtime.parallel.processes import Processes
+
+        yield from _run_in(Processes(count), task, items)
 
 
-def _run_in(pool: Processes | Cluster, task: Callable[[T], R], items: Iterator[T]) -> Iterator[R]:
+def _run_in(pool: "Processes | Cluster", task: Callable[[T], R], items: Iterator[T]) -> Iterator[R]:
+    from wikilm.runtime.parallel import calls  # which reads the code, so work on threads is spared it
+
     pending: deque[Any] = deque()
     with closing(pool):
         for item in items:
