@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import time
 
 import psutil
 import pytest
@@ -77,6 +78,28 @@ def test_an_edit_while_training_runs_leaves_nothing_in_the_cache(trained):
         assert repro.wait() != 0
     assert stages_run(trained.run("dvc", "repro", "train")) == ["train"]
     assert trained.metrics("train")["epochs"] == 1
+
+
+def test_changed_data_costs_training_no_checkpoint_and_touched_data_nothing(trained):
+    trained.set(**LONG | {"train__epochs": 15})
+    shard = trained.root / "data/encoded/train/00000.npy"
+    whole = shard.read_bytes()
+    shard.chmod(0o644)
+    with trained.start("python", "-m", "stages.train") as stage:
+        wait_for(lambda: len(list(trained.root.glob(".wikilm/train-*/**/step-*.safetensors"))) > 1)
+        time.sleep(0.5)
+        with shard.open("ab") as file:
+            file.write(b"more")
+        assert "00000.npy changed while train ran" in stage.stdout.read()
+
+    shard.write_bytes(whole)
+    with trained.start("dvc", "repro", "train") as repro:
+        read_until(repro, "resuming")
+        shard.touch()
+        (trained.root / "data/encoded/.DS_Store").write_text("icons")
+        output = repro.stdout.read()
+        assert repro.wait() == 0, output
+    assert trained.metrics("train")["epochs"] == 15
 
 
 def test_a_full_disk_a_read_only_folder_and_a_vanished_source_each_end_in_one_line(project, reference):

@@ -177,6 +177,7 @@ def run_stage(
         stage = Stage(name, code)
         spare_arrow_pandas()
         gc.freeze()  # what the imports made lives to the end, so the collector need never walk it
+        gc.set_threshold(20_000)  # and seldom what MLflow imports later
         gc.enable()
         stage.run(main)
         gc.freeze()  # nor the rest, at the exit
