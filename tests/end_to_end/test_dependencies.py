@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -94,19 +95,21 @@ def test_an_edit_makes_stale_only_the_stages_whose_bytes_it_can_change(project):
 
 
 def reads(files, key):
-    """Whether the code asks for the key's block, and uses an attribute of the key's name."""
+    """Whether the code asks for the key's block, and uses its name as an attribute or a string."""
     block, name = key.split(".")
-    sources = [file.read_text(encoding="utf-8") for file in files]
-    nodes = (node for source in sources if f".{name}" in source for node in ast.walk(ast.parse(source)))
-    return any(f"stage.params({BLOCKS[block].__name__})" in source for source in sources) and any(
-        isinstance(node, ast.Attribute) and node.attr == name for node in nodes
+    text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    return f"stage.params({BLOCKS[block].__name__})" in text and bool(
+        re.search(rf'\.{name}\b|"{name}"', text)
     )
 
 
-def test_dvc_reruns_for_each_key_exactly_the_stages_that_read_it(imported, trained):
-    path = trained.root / "params.yaml"
-    with Repo(str(trained.root)) as repo:
+def test_dvc_reruns_for_each_key_exactly_the_stages_that_read_it(imported, project):
+    path = project.root / "params.yaml"
+    with Repo(str(project.root)) as repo:
         stages = [stage for stage in repo.index.stages if stage.cmd]
+        for stage in stages:
+            for dep in stage.params:
+                dep.save()
         original = read_yaml(path)
         for key in FIELDS:
             block, name = key.split(".")
