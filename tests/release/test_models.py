@@ -35,6 +35,13 @@ def test_a_writer_goes_on_from_turn_to_turn(released):
         writer.read(turn["read"])
         assert list(writer.write(6)) == turn["written"]
 
+    then = SENTENCES[0]  # this model knows its text by heart, so a word that it forgot would show
+    writer, pieces = wikilm.load("rules-model").writer(wikilm.Sampling(temperature=0)), []
+    for text, words in ((then["text"], 2), ("", 3)):
+        writer.read(text)
+        pieces += writer.write(words)
+    assert "".join(pieces) == then["greedy"]
+
 
 def test_a_stored_model_keeps_the_token_rules_that_it_was_trained_with(released):
     """Most of these sentences are cut badly. The model knows those pieces, and would not know better ones."""
