@@ -14,10 +14,11 @@ import torch
 from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.corpus.words.specials import SPECIALS
 from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.model.catalog import NetworkConfig
 from wikilm.model.generation import Sampling, Writer
 from wikilm.model.head import CPU_BLOCK
 from wikilm.model.lstm import LSTM
-from wikilm.model.network import Network, NetworkConfig
+from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
 
 WORDS, HIDDEN = 33_278, 256

@@ -45,7 +45,7 @@ def time_rounds(
     """For each round of steps, the seconds that a step took and those that it waited for data."""
     text, steps = ShuffledText(Split.open(encoded, "train"), params.seed), (ROUNDS + 1) * OUR_STEPS
     with Batches(text, params, CPU, range(steps), window) as source:
-        trainer, batches = Trainer(params, Vocabulary.load(vocab).counts, Ranks(CPU)), enumerate(source)
+        trainer, batches = Trainer(params, Vocabulary.load(vocab), Ranks(CPU)), enumerate(source)
         for _ in range(ROUNDS + 1):
             started = asked = time.perf_counter()
             waited = 0.0

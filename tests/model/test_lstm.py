@@ -1,8 +1,9 @@
 import pytest
 import torch
 
+from wikilm.model.catalog import NetworkConfig
 from wikilm.model.lstm import LSTM
-from wikilm.model.network import INPUT_GAIN, OUTPUT_GAIN, NetworkConfig
+from wikilm.model.network import INPUT_GAIN, OUTPUT_GAIN
 
 
 @pytest.fixture
@@ -32,6 +33,8 @@ def test_a_dropped_recurrent_weight_gets_no_gradient(network):
     mask = torch.ones(48, 12)
     mask[:, 5] = 0
     vectors, masks = torch.randn(7, 3, 8), {"0.recurrent": mask}
-    features, _ = network.read(vectors, network.initial_state(3), masks, torch.float32)
+    features, _ = network.read(
+        torch.ones(7, 3), vectors, None, network.initial_state(3), masks, torch.float32
+    )
     features[..., 0].sum().backward()
     assert torch.equal(network.layers[0].weight_hh_l0.grad != 0, mask.bool())

@@ -38,7 +38,10 @@ def test_a_uniform_model_scores_the_size_of_its_vocabulary():
 
 def test_logits_that_would_overflow_still_give_the_right_loss():
     weight, bias = torch.tensor([[1000.0], [-1000.0]]), torch.zeros(2)
-    assert head.Head(weight, bias).exact_losses(torch.ones(2, 1), torch.tensor([0, 1])).tolist() == [0, 2000]
+    assert head.Head(weight, bias).softmax_losses(torch.ones(2, 1), torch.tensor([0, 1])).tolist() == [
+        0,
+        2000,
+    ]
 
 
 def test_articles_are_read_a_batch_at_a_time():

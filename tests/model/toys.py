@@ -6,9 +6,9 @@ import torch
 from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
 from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.model.catalog import NetworkConfig
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.lstm import LSTM
-from wikilm.model.network import NetworkConfig
 from wikilm.model.origin import Origin
 
 WORDS = ["the", "river", "flows", "into", "sea", ".", ",", "The", "is", "long", "café", "north"]

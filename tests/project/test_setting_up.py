@@ -33,12 +33,19 @@ def test_a_recipe_sets_everything_but_the_source_and_keeps_the_comments(project,
     comments = re.findall("# .*", path.read_text())
     apply_recipe(project.root, name)
 
-    recipe = read_yaml(project.root / f"recipes/{name}.yaml")
-    expected = {block: asdict(kind()) | recipe.get(block, {}) for block, kind in BLOCKS.items()}
+    base, recipe = (read_yaml(project.root / f"recipes/{each}.yaml") for each in ("default", name))
+    expected = {
+        block: asdict(kind()) | base.get(block, {}) | recipe.get(block, {}) for block, kind in BLOCKS.items()
+    }
     expected["ingest"]["source"] = "mine"
     expected["sample"]["prompts"] = tuple(expected["sample"]["prompts"])
     assert {block: asdict(values) for block, values in read_params(path).items()} == expected
     assert re.findall("# .*", path.read_text()) == comments
+
+
+def test_the_shipped_params_are_the_default_recipe(project):
+    apply_recipe(project.root, "default")
+    assert read_params(project.root / "params.yaml") == read_params(Path(__file__).parents[2] / "params.yaml")
 
 
 def test_a_wrong_recipe_is_named_and_changes_nothing(project):

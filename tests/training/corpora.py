@@ -42,9 +42,12 @@ def articles(number: int, length: int, words: int, seed: int) -> list[list[int]]
 def write_corpus(folder: Path, number: int = 40, length: int = 50, words: int = WORDS, seed: int = 0) -> None:
     splits = {"train": articles(number, length, words, seed), "valid": articles(5, length, words, seed + 1)}
     write_encoded(folder / "encoded", splits, articles_per_shard=16, dtype=np.min_scalar_type(words - 1).type)
-    tokens = [UNKNOWN, END_PARAGRAPH, END_ARTICLE, *(f"w{n}" for n in range(3, words))]
-    counts = np.bincount(np.concatenate(splits["train"]), minlength=words)
-    Vocabulary(tokens, counts, Tokenizer("words", False, "en")).save(folder / "vocab")
+    vocabulary_of(np.bincount(np.concatenate(splits["train"]), minlength=words)).save(folder / "vocab")
+
+
+def vocabulary_of(counts: np.ndarray) -> Vocabulary:
+    tokens = [UNKNOWN, END_PARAGRAPH, END_ARTICLE, *(f"w{n}" for n in range(3, len(counts)))]
+    return Vocabulary(tokens, counts, Tokenizer("words", False, "en"))
 
 
 def job_on(corpus: Path, scratch: Path, **changes) -> Job:
@@ -53,7 +56,7 @@ def job_on(corpus: Path, scratch: Path, **changes) -> Job:
 
 
 def run(job: Job, listen=lambda event: None) -> Trained:
-    return train(job.params, job.encoded, job.vocab, job.scratch, listen)
+    return train(job.params, job.encoded, job.vocab, job.scratch, listen, job.parent)
 
 
 def weight_bytes(trained: Trained) -> bytes:

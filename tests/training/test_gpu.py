@@ -60,7 +60,7 @@ def test_a_resumed_run_goes_on_as_an_unbroken_one(corpus, tmp_path, monkeypatch,
 
 def test_a_step_never_waits_for_the_host(corpus, tmp_path):
     job = job_on(corpus, tmp_path, precision="auto")
-    trainer = Trainer(job.params, job.vocabulary.counts, Ranks(torch.device("cuda")))
+    trainer = Trainer(job.params, job.vocabulary, Ranks(torch.device("cuda")))
     ids = torch.randint(60, (9, 4), device="cuda")
     trainer.step(ids, 0, lr=0.01)
     torch.cuda.set_sync_debug_mode("error")

@@ -6,7 +6,7 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from tests.training.corpora import SMALL, WORDS
+from tests.training.corpora import SMALL, WORDS, vocabulary_of
 from wikilm.errors import WikilmError
 from wikilm.training import hardware
 from wikilm.training.batches import PADDING
@@ -14,7 +14,7 @@ from wikilm.training.distributed import Ranks
 from wikilm.training.step import DropoutMasks, Trainer, new_network
 
 CPU = torch.device("cpu")
-COUNTS = 1000 // np.arange(1, WORDS + 1)
+VOCABULARY = vocabulary_of(1000 // np.arange(1, WORDS + 1))
 UNDROPPED = replace(SMALL, dropout=0, input_dropout=0, word_dropout=0, weight_dropout=0)
 
 
@@ -24,7 +24,7 @@ def batch(params, step=0):
 
 
 def after_steps(params, fixed_shapes=False):
-    trainer = Trainer(params, COUNTS, Ranks(CPU))
+    trainer = Trainer(params, VOCABULARY, Ranks(CPU))
     trainer.fixed_shapes = fixed_shapes
     for step in range(4):
         trainer.step(batch(params, step), step, 0.01)
@@ -42,7 +42,7 @@ def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result():
 
 def test_the_full_loss_and_its_gradient_are_autograds_with_padding_left_out():
     params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9)
-    trainer, ids = Trainer(params, COUNTS, Ranks(CPU)), batch(params)
+    trainer, ids = Trainer(params, VOCABULARY, Ranks(CPU)), batch(params)
     ids[5:, -1] = PADDING
     network = trainer.network
     features, _ = network(ids[:-1].clamp(min=0), network.initial_state(4))
@@ -64,14 +64,14 @@ def test_the_full_loss_and_its_gradient_are_autograds_with_padding_left_out():
 
 
 def test_the_gradient_is_clipped():
-    trainer = Trainer(replace(SMALL, clip=1e-3), COUNTS, Ranks(CPU))
+    trainer = Trainer(replace(SMALL, clip=1e-3), VOCABULARY, Ranks(CPU))
     trainer.step(batch(SMALL), 0, lr=0.01)
     means = [tensor.flatten() for name, tensor in trainer.snapshot().items() if name.endswith(".mean")]
     assert (torch.cat(means) * 10).norm() == pytest.approx(1e-3, rel=1e-4)
 
 
 def test_rows_that_a_step_does_not_touch_stay_as_they_are():
-    trainer = Trainer(SMALL, np.ones(5000), Ranks(CPU))
+    trainer = Trainer(SMALL, vocabulary_of(np.ones(5000)), Ranks(CPU))
     before = trainer.network.embedding.weight.detach().clone()
     trainer.step(batch(SMALL), 0, lr=0.01)
     assert 20 <= (trainer.network.embedding.weight != before).any(dim=1).sum() <= 36 + 20
@@ -84,7 +84,7 @@ def test_each_dropout_has_an_effect(name):
 
 def test_a_mask_drops_its_share_and_keeps_the_mean():
     params = replace(UNDROPPED, dropout=0.25, batch=1000)
-    dropout = DropoutMasks(params, new_network(params, COUNTS))
+    dropout = DropoutMasks(params, new_network(params, VOCABULARY))
     dropout.draw(seed=1)
     mask = dropout.of(slice(None))["features"]
     assert (mask == 0).float().mean() == pytest.approx(0.25, abs=0.02)
@@ -108,7 +108,7 @@ class Operations(TorchDispatchMode):
 def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself(loss, precision):
     """Meta tensors hold no values, so whatever would fetch one from a GPU raises here."""
     params = replace(SMALL, loss=loss, precision=precision, seq_len=2, accumulate=2, embedding=8)
-    trainer = Trainer(params, COUNTS, Ranks(torch.device("meta")))
+    trainer = Trainer(params, VOCABULARY, Ranks(torch.device("meta")))
     ids, traces = batch(params).to("meta"), []
     for step in (20, 21, 22):  # the first also refreshes the optimiser's whitening
         with Operations() as operations:

@@ -228,5 +228,5 @@ def test_running_out_of_memory_says_what_to_lower(job, monkeypatch, error):
 
 
 def test_a_network_too_big_to_allocate_gets_that_advice_too(corpus, tmp_path):
-    with pytest.raises(WikilmError, match=r"out of memory.*train\.hidden"):
+    with pytest.raises(WikilmError, match=r"needs at least .* GB of memory.*train\.hidden"):
         run(job_on(corpus, tmp_path, hidden=10**14))

@@ -3,6 +3,9 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import torch
 
@@ -23,6 +26,21 @@ def choose_device() -> torch.device:
     if fault := _fault(device):
         raise WikilmError(f"WIKILM_DEVICE={name}, but {fault}, or set WIKILM_DEVICE=cpu")
     return device
+
+
+@contextmanager
+def fp32_precision(device: torch.device, precision: str) -> Iterator[None]:
+    """On CUDA, compute fp32 products in full ("ieee"), or with the digits of fp16 ("tf32")."""
+    backends: Any = torch.backends
+    switches = [backends.cuda.matmul, backends.cudnn.rnn] if device.type == "cuda" else []
+    before = [(switch, switch.fp32_precision) for switch in switches if switch.fp32_precision != precision]
+    for switch, _ in before:
+        switch.fp32_precision = precision
+    try:
+        yield
+    finally:
+        for switch, value in before:
+            switch.fp32_precision = value
 
 
 def _fastest() -> torch.device:

@@ -10,6 +10,11 @@ import torch
 from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.network import Network
+from wikilm.model.scoring import WINDOW
+
+# A model that copies falls into loops. So it never copies from a place whose last tokens are the present
+# ones, this many of them. Scores are not touched by this.
+BARRED_RUN = 2
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class Writer:
         self._random = np.random.default_rng(sampling.seed)
         self._joiner = vocabulary.tokenizer.joiner()
         self._state = network.initial_state(1)
+        self._memory = network.head.new_memory()
         self._unread = [END_ARTICLE_ID]
 
     def read(self, text: str) -> None:
@@ -76,6 +82,7 @@ class Writer:
     @torch.no_grad()
     def _next_logits(self) -> np.ndarray:
         network = self._network
-        tokens = torch.tensor(self._unread, device=network.device)
-        features, self._state = network(tokens[:, None], self._state)
-        return network.head.next_logits(features[-1, 0])
+        for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
+            outputs, self._state = network(tokens[:, None], self._state)
+            prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, BARRED_RUN)
+        return prediction.log_probabilities[0].cpu().numpy()

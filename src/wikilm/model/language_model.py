@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 
 from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.generation import Sampling, Writer
 from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
+
+EXPLAINED_AT_ONCE = 64  # tokens, each with the whole vocabulary's probabilities
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,17 @@ class Score:
 
     def __float__(self) -> float:
         return self.perplexity
+
+
+@dataclass(frozen=True)
+class Explained:
+    """One token of a scored text."""
+
+    text: str  # as it adds to the text, with any space before it
+    loss: float  # in nats
+    alternatives: list[tuple[str, float]]  # the likeliest tokens in its place, with their probabilities
+    copied: float  # the share of its probability that came from copying
+    source: int | None  # the number of the earlier token that most of that came from
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +62,47 @@ class LanguageModel:
 
     def score(self, text: str) -> Score:
         """The exact perplexity of `text`, read as one article."""
+        ids = self._article(text)
+        loss, count = total_loss(self.network, [ids])
+        return Score(math.exp(loss / count), count, float(np.mean(ids == UNKNOWN_ID)))
+
+    @torch.no_grad()
+    def explain(self, text: str, alternatives: int = 5) -> list[Explained]:
+        """What `score` sums up, token by token."""
+        network, head, vocabulary = self.network, self.network.head, self.vocabulary
+        ids = torch.tensor([head.end_id, *self._article(text)], device=network.device)
+        state, memory, joiner = network.initial_state(1), head.new_memory(), vocabulary.tokenizer.joiner()
+        explained: list[Explained] = []
+        for inputs, targets in zip(
+            ids[:-1].split(EXPLAINED_AT_ONCE), ids[1:].split(EXPLAINED_AT_ONCE), strict=True
+        ):
+            outputs, state = network(inputs[:, None], state)
+            prediction = head.predict(outputs[:, 0], inputs, memory, len(inputs))
+            stop = len(explained) + len(inputs)
+            first = stop - prediction.places.shape[1]  # in `ids`, of the earliest token on offer
+            for target, logs, places in zip(
+                targets.tolist(), prediction.log_probabilities, prediction.places, strict=True
+            ):
+                copies = places * (ids[first:stop] == target)
+                loss, copied = -logs[target].item(), copies.sum().item()
+                best = logs.topk(min(alternatives, len(logs)))
+                words = [vocabulary.tokens[word] for word in best.indices.tolist()]
+                explained.append(
+                    Explained(
+                        text=joiner.add(vocabulary.tokens[target]),
+                        loss=loss,
+                        alternatives=list(zip(words, best.values.exp().tolist(), strict=True)),
+                        copied=min(copied * math.exp(loss), 1) if copied else 0,
+                        source=first + int(copies.argmax()) - 1 if copied else None,
+                    )
+                )
+        return explained
+
+    def _article(self, text: str) -> np.ndarray:
         tokens = self.vocabulary.tokenizer.split(text.removesuffix("\n"))
         if not text.strip() or not tokens:
             raise WikilmError("the text to score is empty; give at least one word")
-        ids = np.array([*self.vocabulary.encode(tokens), END_ARTICLE_ID])
-        loss, count = total_loss(self.network, [ids])
-        return Score(math.exp(loss / count), count, float(np.mean(ids == UNKNOWN_ID)))
+        return np.array([*self.vocabulary.encode(tokens), END_ARTICLE_ID])
 
     def unknown_words(self, text: str) -> list[str]:
         """The words of `text` that are not in the vocabulary, each once."""

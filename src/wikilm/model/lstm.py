@@ -5,7 +5,7 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from wikilm.model.network import Dropout, Masks, Network, NetworkConfig, State, drop
+from wikilm.model.network import Dropout, Masks, Network, State, drop
 
 LONGEST_MEMORY = 100  # words, at the start of training
 
@@ -14,16 +14,13 @@ warnings.filterwarnings("ignore", "RNN module weights are not part of single con
 
 
 class LSTM(Network):
-    def __init__(self, config: NetworkConfig) -> None:
-        super().__init__(config)
+    def new_layers(self) -> tuple[nn.ModuleList, int]:
+        config = self.config
         # One module a layer: MPS miscomputes dropout inside a stack, and cuDNN's fastest kernel takes one.
         widths = [config.embedding] + [config.hidden] * (config.layers - 1)
-        self.layers = nn.ModuleList(_new_layer(width, config.hidden) for width in widths)
-        same = config.embedding == config.hidden
-        self.projection = nn.Identity() if same else nn.Linear(config.hidden, config.embedding, bias=False)
-        self.norm = nn.LayerNorm(config.embedding)
+        return nn.ModuleList(_new_layer(width, config.hidden) for width in widths), config.hidden
 
-    def initial_state(self, batch: int) -> State:
+    def new_state(self, batch: int) -> State:
         names = (f"{number}.{part}" for number in range(self.config.layers) for part in "hc")
         return {name: self.bias.new_zeros(batch, self.config.hidden) for name in names}
 
@@ -34,7 +31,9 @@ class LSTM(Network):
         recurrent = Dropout("weight_dropout", (4 * hidden, hidden), shared=True)
         return masks | {f"{n}.recurrent": recurrent for n in range(layers)}
 
-    def run_layers(self, x: Tensor, state: State, masks: Masks, dtype: torch.dtype) -> tuple[Tensor, State]:
+    def run_layers(
+        self, x: Tensor, starts: Tensor, state: State, masks: Masks, dtype: torch.dtype
+    ) -> tuple[Tensor, State]:
         after = {}
         for n, layer in enumerate(self.layers):
             # Calling the module could neither mask its recurrent weights nor choose their type.
@@ -53,7 +52,7 @@ class LSTM(Network):
             )
             after |= {f"{n}.h": h[0].to(x.dtype), f"{n}.c": c[0].to(x.dtype)}
             x = drop(y.to(x.dtype), masks.get(f"{n}.output"))
-        return self.norm(self.projection(x)), after
+        return x, after
 
 
 def _new_layer(inputs: int, hidden: int) -> nn.LSTM:

@@ -1,4 +1,4 @@
-"""What all networks share: the tied word vectors, dropout on the input, and the head."""
+"""What all networks share: the word vectors before their layers, and the head's inputs after them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -6,8 +6,12 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
+from wikilm.model.catalog import PAIR_WIDTH, NetworkConfig
+from wikilm.model.copying import Cues
 from wikilm.model.head import Head
+from wikilm.model.topic import Topic
 
 State = dict[str, Tensor]  # what a network remembers; the first axis of each tensor is the batch
 Masks = Mapping[str, Tensor]  # dropout, as factors that a training step draws; empty outside training
@@ -16,14 +20,7 @@ Masks = Mapping[str, Tensor]  # dropout, as factors that a training step draws; 
 EMBEDDING_DEVIATION = 0.02
 INPUT_GAIN = 4.0
 OUTPUT_GAIN = 0.35
-
-
-@dataclass(frozen=True)
-class NetworkConfig:
-    words: int
-    hidden: int = 256
-    embedding: int = 256
-    layers: int = 1
+PAIR_HASH = 2_654_435_761  # odd, since the table's size is a power of two
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,9 @@ class Dropout:
 
 
 class Network(nn.Module, ABC):
-    """Turns tokens into features, from which its head predicts. A subclass supplies the layers between."""
+    """Turns tokens into the outputs from which its head predicts. A subclass supplies the layers between."""
+
+    LAYERS = 1  # where train.layers is null
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
@@ -44,32 +43,31 @@ class Network(nn.Module, ABC):
         table = torch.empty(config.words, config.embedding).normal_(std=EMBEDDING_DEVIATION)
         self.embedding = nn.Embedding.from_pretrained(table, freeze=False)
         self.bias = nn.Parameter(torch.zeros(config.words))
-
-    @property
-    def head(self) -> Head:
-        return Head(self.embedding.weight.detach(), self.bias.detach())
-
-    @property
-    def device(self) -> torch.device:
-        return self.bias.device
-
-    def forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        """Read tokens [time, batch] into features [time, batch, embedding]."""
-        return self.read(self.embedding(tokens), state, {}, self.bias.dtype)
-
-    def read(self, vectors: Tensor, state: State, masks: Masks, dtype: torch.dtype) -> tuple[Tensor, State]:
-        """Go on from the words' vectors, so that training needs no gradient the size of the whole table."""
-        x = drop(drop(vectors * INPUT_GAIN, masks.get("words")), masks.get("inputs"))
-        features, state = self.run_layers(x, state, masks, dtype)
-        return drop(features * OUTPUT_GAIN, masks.get("features")), state
+        self.layers, width = self.new_layers()
+        same = width == config.embedding
+        self.projection = nn.Identity() if same else nn.Linear(width, config.embedding, bias=False)
+        self.norm = nn.LayerNorm(config.embedding)
+        self.cues = Cues(width) if config.copy_window else None
+        pairs = config.pairs, min(PAIR_WIDTH, config.embedding)
+        self.pairs = nn.Parameter(torch.zeros(pairs)) if config.pairs else None
+        self.topic = Topic(width, config.embedding, config.topic) if config.topic else None
 
     @abstractmethod
-    def initial_state(self, batch: int) -> State:
-        """The state before an article."""
+    def new_layers(self) -> tuple[nn.ModuleList, int]:
+        """The layers, and the width of their output."""
 
     @abstractmethod
-    def run_layers(self, x: Tensor, state: State, masks: Masks, dtype: torch.dtype) -> tuple[Tensor, State]:
-        """From [time, batch, embedding] to the same shape, normalised, with the large products in `dtype`."""
+    def new_state(self, batch: int) -> State:
+        """What the layers remember before any text."""
+
+    @abstractmethod
+    def run_layers(
+        self, x: Tensor, starts: Tensor, state: State, masks: Masks, dtype: torch.dtype
+    ) -> tuple[Tensor, State]:
+        """Read x [time, batch, embedding], with the large products in `dtype`; give the output and the state.
+
+        `starts` [time, batch] is true where an article begins.
+        """
 
     def dropouts(self, time: int, batch: int) -> dict[str, Dropout]:
         """The masks that training draws, by name. But for the first, each is the same at every time."""
@@ -78,6 +76,58 @@ class Network(nn.Module, ABC):
             "inputs": Dropout("input_dropout", (batch, self.config.embedding)),
             "features": Dropout("dropout", (batch, self.config.embedding)),
         }
+
+    @property
+    def head(self) -> Head:
+        config = self.config
+        return Head(self.embedding.weight.detach(), self.bias.detach(), config.copy_window, config.end_id)
+
+    @property
+    def device(self) -> torch.device:
+        return self.bias.device
+
+    def initial_state(self, batch: int) -> State:
+        state = self.new_state(batch)
+        if self.pairs is not None:
+            state["previous"] = torch.full([batch], self.config.end_id, device=self.device)
+        if self.topic is not None:
+            state["topic"] = self.bias.new_zeros(batch, self.config.embedding)
+        return state
+
+    def forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
+        """Read tokens [time, batch] into outputs [time, batch, width]: the features, then any cues."""
+        pairs = None if self.pairs is None else self.pairs[self.pair_ids(tokens, state["previous"])]
+        return self.read(tokens, self.embedding(tokens), pairs, state, {}, self.bias.dtype)
+
+    def pair_ids(self, tokens: Tensor, previous: Tensor) -> Tensor:
+        """The row of `pairs` for each token and the one before it, by the hashing trick."""
+        before = torch.cat([previous[None], tokens[:-1]]).where(tokens != self.config.end_id, 0)
+        return (before * PAIR_HASH + tokens) % self.config.pairs
+
+    def read(
+        self,
+        tokens: Tensor,
+        words: Tensor,
+        pairs: Tensor | None,
+        state: State,
+        masks: Masks,
+        dtype: torch.dtype,
+    ) -> tuple[Tensor, State]:
+        """Go on from the tables' rows, so that training needs no gradient the size of a whole table."""
+        starts = tokens == self.config.end_id
+        x = words if pairs is None else words + pad(pairs, (0, words.shape[-1] - pairs.shape[-1]))
+        x = drop(drop(x * INPUT_GAIN, masks.get("words")), masks.get("inputs"))
+        y, after = self.run_layers(x, starts, state, masks, dtype)
+        features = self.norm(self.projection(y))
+        if pairs is not None:
+            after["previous"] = tokens[-1]
+        if self.topic is not None:
+            shift, after["topic"] = self.topic(
+                y, words.detach(), self.bias.detach()[tokens], starts, state["topic"]
+            )
+            features = features + shift
+        features = drop(features * OUTPUT_GAIN, masks.get("features"))
+        return features if self.cues is None else torch.cat([features, self.cues(y)], dim=-1), after
 
 
 def drop(x: Tensor, mask: Tensor | None) -> Tensor:

@@ -7,7 +7,7 @@ from typing import Any
 from wikilm.errors import WikilmError
 from wikilm.storage.files import MANIFEST, damaged, read_manifest
 
-FORMAT, VERSION = "model", 1
+FORMAT, VERSION = "model", 2
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Origin:
     data: str
     code: str
     params: dict[str, Any]  # the `train` block
+    parent: str | None = None  # the key of the model that it went on from
 
 
 def read_model_manifest(folder: Path) -> dict[str, Any]:

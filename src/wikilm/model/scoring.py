@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
+from wikilm.model.device import fp32_precision
 from wikilm.model.network import Network
 
 T = TypeVar("T")
@@ -54,23 +54,23 @@ def total_loss(network: Network, articles: Iterable[np.ndarray]) -> tuple[float,
 @torch.no_grad()
 def score_windows(network: Network, batch: Sequence[np.ndarray]) -> Iterator[Window]:
     """Score each article from a fresh state, primed with the token that ends one."""
-    state = network.initial_state(len(batch))
+    head, state = network.head, network.initial_state(len(batch))
+    memories = [head.new_memory() for _ in batch]
     # Longest first, so that the articles still being read are always the leading lanes.
     lanes = sorted(range(len(batch)), key=lambda article: -len(batch[article]))
     for start in range(0, len(batch[lanes[0]]), WINDOW):
         lanes = [article for article in lanes if len(batch[article]) > start]
         lengths = [min(len(batch[article]) - start, WINDOW) for article in lanes]
-        tokens = np.full((lengths[0] + 1, len(lanes)), END_ARTICLE_ID, dtype=np.int64)
+        tokens = np.full((lengths[0] + 1, len(lanes)), head.end_id, dtype=np.int64)
         for lane, (article, length) in enumerate(zip(lanes, lengths, strict=True)):
             stretch = batch[article][max(start - 1, 0) : start + length]
             tokens[length + 1 - len(stretch) : length + 1, lane] = stretch
 
         window = torch.from_numpy(tokens).to(network.device)
         state = {name: tensor[: len(lanes)] for name, tensor in state.items()}
-        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        with fp32_precision(network.device, "ieee"):
             padded, state = network(window[:-1], state)
-        features = torch.cat([padded[:length, lane] for lane, length in enumerate(lengths)])
-        targets = torch.cat([window[1 : length + 1, lane] for lane, length in enumerate(lengths)])
-        losses = network.head.exact_losses(features, targets)
-        parts = targets.split(lengths), features.split(lengths), np.split(losses, np.cumsum(lengths[:-1]))
-        yield from map(Window, lanes, *parts)
+            outputs = [padded[:length, lane] for lane, length in enumerate(lengths)]
+            texts = [window[: length + 1, lane] for lane, length in enumerate(lengths)]
+            losses = head.exact_losses(outputs, texts, memories[: len(lanes)])
+        yield from map(Window, lanes, (text[1:] for text in texts), map(head.features, outputs), losses)

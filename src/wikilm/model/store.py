@@ -1,30 +1,37 @@
 """The model folder: weights, config and vocabulary, none of which can hold code."""
 
+import operator
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors.torch import load_file, save
 
 from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
+from wikilm.model.catalog import LARGEST, NETWORKS, NetworkConfig, build_network
 from wikilm.model.device import choose_device
 from wikilm.model.language_model import LanguageModel
-from wikilm.model.lstm import LSTM
-from wikilm.model.network import Network, NetworkConfig
+from wikilm.model.network import Network
 from wikilm.model.origin import FORMAT, VERSION, Origin, read_model_manifest
 from wikilm.storage.files import atomic, damaged, digest_file, read_json, write_json, write_manifest
 
 WEIGHTS, CONFIG, VOCABULARY = "model.safetensors", "config.json", "vocab"
+VERSION_1 = "words", "hidden", "embedding", "layers"  # a model that needs no more is stored in that version
 
 
 def save_model(model: LanguageModel, folder: Path, origin: Origin) -> None:
     weights = {name: tensor.cpu().contiguous() for name, tensor in model.network.state_dict().items()}
     with atomic(folder / WEIGHTS) as temporary:
         temporary.write_bytes(save(weights))
-    write_json(folder / CONFIG, asdict(model.network.config))
+    config = asdict(model.network.config)
+    plain = NetworkConfig(*(config[name] for name in VERSION_1)) == model.network.config
+    write_json(folder / CONFIG, {name: config[name] for name in VERSION_1} if plain else config)
     model.vocabulary.save(folder / VOCABULARY)
-    write_manifest(folder, FORMAT, VERSION, weights=digest_file(folder / WEIGHTS), origin=asdict(origin))
+    checksum = digest_file(folder / WEIGHTS)
+    write_manifest(folder, FORMAT, 1 if plain else VERSION, weights=checksum, origin=asdict(origin))
 
 
 def load_model(folder: Path) -> LanguageModel:
@@ -41,13 +48,25 @@ def load_model(folder: Path) -> LanguageModel:
     return LanguageModel(network.to(choose_device()).eval(), vocabulary)
 
 
-def _build(config: Any, folder: Path) -> Network:
+def _build(stored: Any, folder: Path) -> Network:
     try:
-        network = LSTM(NetworkConfig(**config))
-        network.load_state_dict(load_file(folder / WEIGHTS))
+        config = NetworkConfig(**stored)
+        for name, largest in LARGEST.items():
+            if not 0 <= (size := operator.index(getattr(config, name))) <= largest:
+                raise damaged(folder / CONFIG, f"{name} is {size:,}, and the limit is {largest:,}")
+        if config.model not in NETWORKS or operator.index(config.end_id) not in range(config.words):
+            raise ValueError("no such network")
+        return network_with(config, load_file(folder / WEIGHTS))
     except (TypeError, ValueError, RuntimeError) as error:
         raise WikilmError(
             f"{folder / CONFIG} and the weights beside it do not fit this code's network; "
             "load the model with the code that trained it, or train again with `dvc repro`"
         ) from error
-    return network
+
+
+def network_with(config: NetworkConfig, weights: Mapping[str, torch.Tensor]) -> Network:
+    """Built without memory or random numbers of its own, so that it costs what the weights do and no more."""
+    with torch.device("meta"):
+        network = build_network(config)
+    network.load_state_dict({name: weight.float().clone() for name, weight in weights.items()}, assign=True)
+    return network.eval()

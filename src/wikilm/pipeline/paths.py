@@ -15,6 +15,9 @@ VOCAB = Path("data/vocab")
 ENCODED = Path("data/encoded")
 MODEL = Path("model")
 
+PARENT = Path("pinned/parent")  # a model to go on from, if it has its manifest
+PINNED_TOKENIZER = Path("pinned/tokenizer/tokenizer.json")
+
 METRICS = Path("metrics")
 HISTORY = METRICS / "history.csv"
 VALIDATION = METRICS / "validation.csv"  # the rows of the history that have one; DVC plots a gap as zero

@@ -69,15 +69,15 @@ def profile(params: TrainParams, encoded: Path, vocab: Path, steps: int = 60) ->
     """Time `steps` steps of one process. Nothing is saved."""
     if steps < 1:
         raise WikilmError(f"cannot profile {steps} steps; ask for at least one")
-    split, counts = Split.open(encoded, "train"), Vocabulary.load(vocab).counts
+    split, vocabulary = Split.open(encoded, "train"), Vocabulary.load(vocab)
     fit_threads()
     ranks = Ranks(choose_device())
-    with memory_advice(params):
-        trainer = Trainer(params, counts, ranks)
+    with memory_advice(params, len(vocabulary)):
+        trainer = Trainer(params, vocabulary, ranks)
         timings, tokens, marks = _measure(trainer, params, split, steps, phases=True)
         if ranks.device.type != "cpu":
             # Waiting for a GPU after each phase slows it, so the total comes from a run that does not.
-            trainer = Trainer(params, counts, ranks, wants_cuda_graph(ranks))
+            trainer = Trainer(params, vocabulary, ranks, wants_cuda_graph(ranks))
             _, tokens, marks = _measure(trainer, params, split, steps, phases=False)
     rates = [(end.steps - start.steps) / (end.time - start.time) for start, end in pairwise(marks)]
     spread = statistics.stdev(rates) / statistics.mean(rates) if steps > 1 else 1.0

@@ -1,4 +1,4 @@
-"""Named sets of params. A recipe's file holds the values that differ from the defaults."""
+"""Named sets of params. A recipe's file holds the values that differ from the recipe `default`."""
 
 from pathlib import Path
 
@@ -16,11 +16,11 @@ def describe_recipes(root: Path) -> dict[str, str]:
 def apply_recipe(root: Path, name: str) -> None:
     if name not in (known := describe_recipes(root)):
         raise WikilmError(f"there is no recipe {name}; choose from {', '.join(known)}")
-    path = root / "recipes" / f"{name}.yaml"
     values = {key: field.default for key, field in FIELDS.items()}
-    for block, given in read_yaml(path).items():
-        if not isinstance(given, dict):
-            raise WikilmError(f"{path}: {block} is not a block; lay the file out like {PARAMS}")
-        values |= {f"{block}.{key}": value for key, value in given.items()}
+    for path in (root / "recipes" / f"{each}.yaml" for each in ("default", name) if each in known):
+        for block, given in read_yaml(path).items():
+            if not isinstance(given, dict):
+                raise WikilmError(f"{path}: {block} is not a block; lay the file out like {PARAMS}")
+            values |= {f"{block}.{key}": value for key, value in given.items()}
     del values["ingest.source"]
     set_params(root / PARAMS, values, blame=path)

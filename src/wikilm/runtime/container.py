@@ -16,9 +16,15 @@ def container_limits(root: Path = Path("/")) -> Iterator[int]:
                 quota, period = (int(word) for name in names for word in (folder / name).read_text().split())
                 if quota > 0:
                     yield math.ceil(quota / period)
+    yield from (max(1, limit // WORKER_MEMORY) for limit in memory_limits(root))
+
+
+def memory_limits(root: Path = Path("/")) -> Iterator[int]:
+    """The bytes that each of our cgroups allows."""
+    for folder in _cgroups(root):
         for name in ("memory.max", "memory.limit_in_bytes"):
             with suppress(OSError, ValueError):
-                yield max(1, int((folder / name).read_text()) // WORKER_MEMORY)
+                yield int((folder / name).read_text())
 
 
 def _cgroups(root: Path) -> Iterator[Path]:

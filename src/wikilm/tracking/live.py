@@ -19,7 +19,7 @@ from wikilm.storage.files import write_text
 from wikilm.tracking.provenance import Blocks, code_tags, machine_tags, params_as_run
 from wikilm.tracking.runs import CURVES, PROCESS_TAG, complete_run, create_run, mark_dead_runs, process_tag
 from wikilm.tracking.store import Store, connect, explained, optional
-from wikilm.training.job import Event, Sampled
+from wikilm.training.job import Event, Logged, Sampled
 
 SECONDS_BETWEEN_SENDS = 5
 
@@ -41,6 +41,8 @@ class Tracker:
     def listen(self, event: Event) -> None:
         if isinstance(event, Sampled):
             self._samples.append(event)
+            return
+        if not isinstance(event, Logged):
             return
         for key, value in event.metrics.items():
             name = CURVES.get(key, key)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
@@ -94,19 +94,9 @@ class Checkpoints:
             self.path(step).unlink()
 
     def load(self, step: int) -> Checkpoint:
-        path = self.path(step)
-        try:
-            with safe_open(path, framework="pt") as file:
-                about = json.loads(file.metadata()["wikilm"])
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            if about.pop("checksum") != _checksum(about, tensors):
-                raise ValueError("its checksum is wrong")
-        except FileNotFoundError as error:
-            raise UnusableCheckpoint(path, "is missing") from error
-        except (SafetensorError, ValueError, KeyError, TypeError) as error:
-            raise UnusableCheckpoint(path, f"is damaged ({error})") from error
+        about, tensors = _read(self.path(step))
         if (about["version"], about["fingerprint"]) != (VERSION, self.fingerprint):
-            raise UnusableCheckpoint(path, "was made with other params or data")
+            raise UnusableCheckpoint(self.path(step), "was made with other params or data")
         return Checkpoint(Record(**about["record"]), tensors)
 
     def recover(self) -> Record:
@@ -123,6 +113,26 @@ class Checkpoints:
                 say(f"warning: {error.finding}, so training does not resume at step {step}")
                 self.path(step).unlink()
         return Record()
+
+
+def read_weights(path: Path) -> dict[str, Tensor]:
+    """The network's weights in a checkpoint of any run."""
+    return Checkpoint(Record(), _read(path)[1]).weights()
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    try:
+        with safe_open(path, framework="pt") as file:
+            about = json.loads(file.metadata()["wikilm"])
+            # Copies, since Windows deletes no file that is still mapped.
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        if about.pop("checksum") != _checksum(about, tensors):
+            raise ValueError("its checksum is wrong")
+    except FileNotFoundError as error:
+        raise UnusableCheckpoint(path, "is missing") from error
+    except (SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise UnusableCheckpoint(path, f"is damaged ({error})") from error
+    return about, tensors
 
 
 def _checksum(about: Mapping[str, object], tensors: Mapping[str, Tensor]) -> int:

@@ -13,6 +13,7 @@ from wikilm.errors import WikilmError
 from wikilm.runtime.container import container_limits
 from wikilm.training.distributed import Ranks
 from wikilm.training.params import TrainParams
+from wikilm.training.sizes import cure
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 EAGER_STEPS = 3  # before a capture, so that cuDNN and the allocator have settled
@@ -29,17 +30,6 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     return DTYPES[precision]
 
 
-@contextmanager
-def tensor_cores(allowed: bool) -> Iterator[None]:
-    """Let CUDA round the inputs of fp32 products to TF32, which has the digits of fp16."""
-    matmul = torch.backends.cuda.matmul
-    before, matmul.allow_tf32 = matmul.allow_tf32, allowed
-    try:
-        yield
-    finally:
-        matmul.allow_tf32 = before
-
-
 def cpu_has_bf16() -> bool:
     """Whether the processor multiplies bf16 itself; emulated, it is slower than fp32."""
     has_instructions = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
@@ -48,6 +38,10 @@ def cpu_has_bf16() -> bool:
         and torch.backends.mkldnn.is_available()
         and torch.ops.mkldnn._is_mkldnn_bf16_supported()
     )
+
+
+def gpu_bytes(device: torch.device) -> int | None:
+    return torch.cuda.get_device_properties(device).total_memory if device.type == "cuda" else None
 
 
 def fit_threads() -> None:
@@ -83,7 +77,7 @@ def peak_memory_mb(device: torch.device) -> float:
 
 
 @contextmanager
-def memory_advice(params: TrainParams) -> Iterator[None]:
+def memory_advice(params: TrainParams, words: int) -> Iterator[None]:
     """Turn running out of memory into advice on what to lower."""
     try:
         yield
@@ -91,13 +85,7 @@ def memory_advice(params: TrainParams) -> Iterator[None]:
         signs = "out of memory", "can't allocate memory", "not enough memory", "alloc_failed", "bad_alloc"
         if not isinstance(error, MemoryError) and not any(sign in str(error).lower() for sign in signs):
             raise
-        cures = []
-        if params.loss == "full":
-            cures.append("set train.loss to sampled")
-        if params.batch > 1:
-            cures.append(f"halve train.batch ({params.batch}) and double train.accumulate")
-        cures.append("lower train.hidden, train.seq_len, train.negatives or vocab.max_words")
-        raise WikilmError(f"training ran out of memory; {', or '.join(cures)}") from error
+        raise WikilmError(f"training ran out of memory; {cure(params, words)}") from error
 
 
 def wants_cuda_graph(ranks: Ranks) -> bool:

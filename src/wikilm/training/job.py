@@ -9,12 +9,15 @@ from pathlib import Path
 
 from wikilm.corpus.dataset.shards import Split
 from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.model.origin import read_model_manifest
 from wikilm.storage.files import read_json, write_json
 from wikilm.training.batches import epoch_steps, total_steps
 from wikilm.training.checkpoints import Checkpoints
 from wikilm.training.params import TrainParams
 
 LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
+# Checkpoints of version 1 may lack these, so at their defaults they stay out of the fingerprint.
+LATER_KEYS = "model", "copy_window", "copy_train_window", "pair_bits", "topic_span", "cooldown"
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,16 @@ class Sampled:
     text: str
 
 
-Event = Logged | Sampled
+@dataclass(frozen=True)
+class Saved:
+    """A checkpoint was written. A later one may delete these files."""
+
+    step: int
+    best: Path
+    last: Path
+
+
+Event = Logged | Sampled | Saved
 Listener = Callable[[Event], None]
 
 
@@ -43,6 +55,7 @@ class Job:
     encoded: Path
     vocab: Path
     scratch: Path
+    parent: Path | None = None  # a model to go on from
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -67,12 +80,26 @@ class Job:
     @cached_property
     def checkpoints(self) -> Checkpoints:
         shards = [[shard.checksum for shard in split.shards] for split in (self.train, self.valid)]
-        made_of = json.dumps([asdict(self.params), shards]).encode() + self.vocabulary.counts.tobytes()
+        usual, params = TrainParams(), asdict(self.params)
+        params = {
+            key: value
+            for key, value in params.items()
+            if key not in LATER_KEYS or value != getattr(usual, key)
+        }
+        parents = [read_model_manifest(self.parent)["weights"]] if self.parent else []
+        made_of = json.dumps([params, shards, *parents]).encode() + self.vocabulary.counts.tobytes()
         fingerprint = hashlib.sha256(made_of).hexdigest()
         return Checkpoints(self.scratch / "checkpoints", fingerprint, self.params.keep_checkpoints)
 
+    def saved(self, step: int, best: int) -> Saved:
+        return Saved(step, self.checkpoints.path(best), self.checkpoints.path(step))
+
     def save(self, path: Path) -> None:
-        folders = {name: str(getattr(self, name).resolve()) for name in ("encoded", "vocab", "scratch")}
+        folders = {
+            name: str(folder.resolve())
+            for name in ("encoded", "vocab", "scratch", "parent")
+            if (folder := getattr(self, name))
+        }
         write_json(path, {"params": asdict(self.params), **folders})
 
     @classmethod

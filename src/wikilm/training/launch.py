@@ -13,20 +13,41 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import torch
 
 from wikilm.errors import WikilmError
 from wikilm.runtime.progress import say
-from wikilm.training.job import Job, Listener, Logged, Sampled
+from wikilm.training.job import Job, Listener, Logged, Sampled, Saved
 
 MARK = "@wikilm "  # comes before each message of a rank
 JOB_FILE, STOP_FILE = "job.json", "stop"
 SECONDS_TO_CHECKPOINT = 120
 SECONDS_TO_EXIT = 10
+
+
+@contextmanager
+def stop_requests() -> Iterator[threading.Event]:
+    """Make Ctrl-C and SIGTERM set an event, so that training can stop between steps."""
+    stop = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield stop
+        return
+
+    def request(number: int, _: object) -> None:
+        if stop.is_set() and number == signal.SIGINT:  # a second Ctrl-C does not wait
+            raise KeyboardInterrupt
+        stop.set()
+
+    before = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def launcher() -> list[str]:
@@ -102,6 +123,8 @@ def _follow(lines: Iterable[str], listen: Listener, chatter: deque[str]) -> bool
                 listen(Logged(step, metrics))
             case {"step": step, "text": text}:
                 listen(Sampled(step, text))
+            case {"step": step, "best": best, "last": last}:
+                listen(Saved(step, Path(best), Path(last)))
             case {"warning": message}:
                 say(f"warning: {message}")
             case {"error": message}:

@@ -11,9 +11,9 @@ EPSILON = 1e-9
 
 
 def learning_rate(params: TrainParams, step: int, total: int) -> float:
-    """Up in a line to the peak, and down in a line towards zero; `step` counts from 0."""
+    """Up in a line, level, and down in a line towards zero; `step` counts from 0."""
     warmup = max(min(params.warmup_steps, total // 10), 1)
-    return params.lr * min((step + 1) / warmup, 1 - step / total)
+    return params.lr * min((step + 1) / warmup, (1 - step / total) / params.cooldown, 1)
 
 
 def merge_ids(ids: Tensor, fixed_shape: bool) -> tuple[Tensor, Tensor]:
@@ -106,6 +106,10 @@ class WhitenedMomentum:
             self.state["covariance"].addmm_(gradient.T, gradient, beta=0.9)
         if starting or step % self.REFRESH_EVERY == 0:
             self.state["whitener"].copy_(inverse_root(self.state["covariance"]))
+
+
+def dense_optimizer(weight: Tensor, decay: float) -> Adam | WhitenedMomentum:
+    return WhitenedMomentum(weight, decay) if weight.dim() == 2 else Adam(weight)
 
 
 def inverse_root(covariance: Tensor, damping: float = 1e-4, rounds: int = 9) -> Tensor:

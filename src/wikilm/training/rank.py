@@ -18,9 +18,9 @@ from wikilm.model.device import choose_device
 from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import memory_advice
 from wikilm.training.job import Event, Job, Sampled
-from wikilm.training.launch import MARK, STOP_FILE
+from wikilm.training.launch import MARK, STOP_FILE, stop_requests
 from wikilm.training.step import Trainer
-from wikilm.training.train import run_loop, stop_requests
+from wikilm.training.train import run_loop
 
 HEARTBEAT_SECONDS = 0.5
 PEER_TIMEOUT = timedelta(minutes=10)  # for a rank that hangs; one that dies is noticed at once
@@ -33,7 +33,7 @@ def main(job_file: Path, start: int) -> None:
             job = Job.load(job_file)
             threading.Thread(target=_watch, args=(job, stop), daemon=True).start()
             ranks = _join()
-            with memory_advice(job.params):
+            with memory_advice(job.params, len(job.vocabulary)):
                 _check_agreement(run_loop(job, ranks, start, _report, stop), ranks)
         except (WikilmError, OSError) as error:
             _send(error=describe(error) if isinstance(error, OSError) else str(error))
@@ -95,7 +95,7 @@ def _report(event: Event) -> None:
 
 def _send(**message: Any) -> None:
     try:
-        os.write(sys.stdout.fileno(), f"{MARK}{json.dumps(message)}\n".encode())
+        os.write(sys.stdout.fileno(), f"{MARK}{json.dumps(message, default=str)}\n".encode())
     except OSError:
         os._exit(1)
 

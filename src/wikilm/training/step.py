@@ -2,31 +2,51 @@
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding
 
-from wikilm.model.lstm import LSTM
-from wikilm.model.network import Masks, Network, NetworkConfig
-from wikilm.model.softmax import Negatives, SampledSoftmax, Words
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.model.catalog import NetworkConfig, build_network, network_class
+from wikilm.model.copying import Recall
+from wikilm.model.device import fp32_precision
+from wikilm.model.head import TrainingLoss
+from wikilm.model.network import Masks, Network
+from wikilm.model.softmax import Negatives, Words
 from wikilm.training.batches import PADDING
 from wikilm.training.distributed import Ranks
-from wikilm.training.hardware import CudaGraph, choose_dtype, tensor_cores
-from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, merge_ids
+from wikilm.training.hardware import CudaGraph, choose_dtype
+from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, dense_optimizer, merge_ids
 from wikilm.training.params import TrainParams
 
 FP16_SCALE = 1024.0  # lifts small gradients into the range of fp16
+PAIR_PACE = 0.3  # of the words' learning rate; most pairs are seen once, and would overshoot
+FEW_TOKENS = 200_000  # training on fewer takes less time than compiling the copy head's gradient
 
 
-def new_network(params: TrainParams, counts: np.ndarray) -> Network:
+def network_config(params: TrainParams, vocabulary: Vocabulary) -> NetworkConfig:
+    return NetworkConfig(
+        words=len(vocabulary),
+        hidden=params.hidden,
+        embedding=params.embedding or params.hidden,
+        layers=params.layers or network_class(params.model).LAYERS,
+        model=params.model,
+        copy_window=params.copy_window,
+        pairs=params.pair_rows(len(vocabulary)),
+        topic=params.topic_span,
+        end_id=getattr(vocabulary, "end_id", 2),
+    )
+
+
+def new_network(params: TrainParams, vocabulary: Vocabulary) -> Network:
     """A network that starts as the unigram model, with the same weights on every device and rank."""
-    config = NetworkConfig(len(counts), params.hidden, params.embedding or params.hidden, params.layers)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(params.seed)
-        network = LSTM(config)
-    smoothed = counts + 0.5
+        network = build_network(network_config(params, vocabulary))
+    smoothed = vocabulary.counts + 0.5
     network.bias.detach().copy_(torch.from_numpy(np.log(smoothed / smoothed.sum())))
     return network
 
@@ -57,49 +77,62 @@ class DropoutMasks:
 
 
 @dataclass(frozen=True)
-class _RowGradients:
-    """The gradient of the rows that a step touches, and where each word of the step adds its part."""
+class _Touched:
+    """The rows of some tables that a step touches, and their gradients."""
 
     rows: Tensor  # [rows]
-    vectors: Tensor  # [rows, embedding]
-    biases: Tensor  # [rows]
-    token_places: Tensor  # [seq_len + 1, streams]
-    negative_places: Tensor  # [negatives]
+    places: Tensor  # among those, of each id that the step uses
+    gradients: dict[str, Tensor]  # by table: [rows, width]
 
 
 class Trainer:
     """The network and all else that a step changes."""
 
-    def __init__(self, params: TrainParams, counts: np.ndarray, ranks: Ranks, graph: bool = False) -> None:
+    def __init__(
+        self,
+        params: TrainParams,
+        vocabulary: Vocabulary,
+        ranks: Ranks,
+        graph: bool = False,
+        steps: int | None = None,
+    ) -> None:
         device = ranks.device
         if device.type == "cuda" and device.index is not None:
             torch.cuda.set_device(device)  # streams and graphs are made on the current one
-        self.network = new_network(params, counts).to(device)
+        self.network = new_network(params, vocabulary).to(device)
         self.loss = torch.zeros((), device=device)  # summed over this rank's tokens, until it is cleared
         self.dtype = choose_dtype(params.precision, device)
         self.fixed_shapes = device.type != "cpu"
         self.lap: Callable[[str], None] = lambda phase: None  # the profiler's hook: this phase has ended
+        self.copy_gradient = Recall.gradient
+        if (
+            params.copy_window
+            and device.type == "cpu"
+            and (steps is None or steps * params.step_tokens > FEW_TOKENS)
+        ):
+            from wikilm.training.copy_gradient import copy_gradient  # numba is slow to import
+
+            self.copy_gradient = copy_gradient
 
         self._params, self._ranks = params, ranks
         self._parts = ranks.share(params.streams, params.accumulate)
-        self._carried = self.network.initial_state(params.streams)
+        self._head = replace(self.network.head, window=params.trained_window)
+        self._state = self.network.initial_state(params.streams)
+        self._memory = self._head.new_memory(params.streams, params.trained_window)
         self._dropout = DropoutMasks(params, self.network)
-        drawn = len(counts) if params.loss == "full" else params.negatives
-        self._negatives = Negatives(counts, drawn, device)
+        drawn = len(vocabulary) if params.loss == "full" else params.negatives
+        self._negatives = Negatives(vocabulary.counts, drawn, device)
         self._ids = torch.zeros(params.seq_len + 1, params.streams, dtype=torch.int64, device=device)
         self._lr = torch.zeros((), device=device)
         self._scale = FP16_SCALE if self.dtype == torch.float16 else 1.0
 
-        self._table, self._bias = self.network.embedding.weight.detach(), self.network.bias.detach()
-        self._table_optimizer = RowRMSprop(self._table, params.embedding_decay)
-        self._bias_optimizer = RowRMSprop(self._bias[:, None], decay=0.0)
-        tied = "embedding.weight", "bias"
-        self._dense = {name: weight for name, weight in self.network.named_parameters() if name not in tied}
+        self._dense = dict(self.network.named_parameters())
+        decays = {"embedding.weight": params.embedding_decay, "bias": 0.0, "pairs": params.embedding_decay}
+        tables = {name: self._dense.pop(name).detach() for name in decays if name in self._dense}
+        self._tables = {name: table.view(len(table), -1) for name, table in tables.items()}
+        self._row_optimizers = {name: RowRMSprop(table, decays[name]) for name, table in self._tables.items()}
         self._dense_optimizers = [
-            WhitenedMomentum(weight.detach(), params.weight_decay)
-            if weight.dim() == 2
-            else Adam(weight.detach())
-            for weight in self._dense.values()
+            dense_optimizer(weight.detach(), params.weight_decay) for weight in self._dense.values()
         ]
         sizes = [weight.numel() for weight in self._dense.values()]
         self._flat_gradient = torch.zeros(sum(sizes), device=device)
@@ -113,7 +146,7 @@ class Trainer:
         self._dropout.draw(chance.getrandbits(63))
         self._ids.copy_(ids)
         self._lr.fill_(lr)
-        with tensor_cores(allowed=self.dtype != torch.float32):
+        with fp32_precision(self._ranks.device, "ieee" if self.dtype == torch.float32 else "tf32"):
             self._run()
         for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
             if isinstance(optimizer, WhitenedMomentum):
@@ -122,61 +155,79 @@ class Trainer:
 
     def _learn(self) -> None:
         ids = self._ids.clamp(min=0)
-        rows, places = merge_ids(torch.cat([ids.flatten(), self._negatives.ids]), self.fixed_shapes)
-        gradients = _RowGradients(
-            rows=rows,
-            vectors=self._table.new_zeros(len(rows), self._table.shape[1]),
-            biases=self._table.new_zeros(len(rows)),
-            token_places=places[: ids.numel()].view_as(ids),
-            negative_places=places[ids.numel() :],
-        )
+        touched = [self._touch(torch.cat([ids.flatten(), self._negatives.ids]), "embedding.weight", "bias")]
+        if self.network.pairs is not None:
+            touched.append(self._touch(self.network.pair_ids(ids[:-1], self._state["previous"]), "pairs"))
+            self._state["previous"].copy_(ids[-2])  # of all streams, whichever rank reads them
         self._flat_gradient.zero_()
-        negatives = self.network.head.words(self._negatives.ids, self._negatives)
+        negatives = self._head.negatives(self._negatives)
         for streams in self._parts:
-            self._add_gradients(streams, ids[:, streams].contiguous(), negatives, gradients)
+            self._add_gradients(streams, ids[:, streams].contiguous(), negatives, *touched)
         # Every rank knows all the step's words, so the touched rows are all that they need exchange.
-        self._ranks.add_up([self._flat_gradient, gradients.vectors, gradients.biases])
-        self._update(gradients)
+        gradients = [
+            self._flat_gradient,
+            *(gradient for some in touched for gradient in some.gradients.values()),
+        ]
+        self._ranks.add_up(gradients)
+        if self.dtype == torch.float16:
+            for gradient in gradients:
+                gradient.nan_to_num_(0, 0, 0).div_(self._scale)  # what overflowed sits this step out
+        self._update(touched)
 
-    def _add_gradients(self, streams: slice, ids: Tensor, negatives: Words, into: _RowGradients) -> None:
-        batch = ids.shape[1]
-        words = self.network.head.words(ids.flatten(), self._negatives)
-        targets = Words(words.ids[batch:], words.vectors[batch:], words.biases[batch:])
-        inputs = words.vectors[:-batch].view(-1, batch, self._table.shape[1]).detach().requires_grad_()
-        state = {name: tensor[streams] for name, tensor in self._carried.items()}
-        features, state = self.network.read(inputs, state, self._dropout.of(streams), self.dtype)
-        softmax = SampledSoftmax(features.detach().flatten(0, 1), targets, negatives, self.dtype)
+    def _touch(self, ids: Tensor, *tables: str) -> _Touched:
+        rows, places = merge_ids(ids.flatten(), self.fixed_shapes)
+        gradients = {name: self._lr.new_zeros(len(rows), self._tables[name].shape[1]) for name in tables}
+        return _Touched(rows, places.view_as(ids), gradients)
+
+    def _add_gradients(
+        self, streams: slice, ids: Tensor, negatives: Words, words: _Touched, pairs: _Touched | None = None
+    ) -> None:
+        inputs = embedding(ids[:-1], self._head.table).requires_grad_()
+        pair_inputs = pairs and embedding(pairs.rows[pairs.places[:, streams]], self._tables["pairs"])
+        state, memory = ({name: kept[name][streams] for name in kept} for kept in (self._state, self._memory))
+        outputs, state = self.network.read(
+            ids[:-1], inputs, pair_inputs, state, self._dropout.of(streams), self.dtype
+        )
+        targets = self._head.targets(ids[1:].flatten(), self._negatives)
+        loss = TrainingLoss(
+            self._head, outputs.detach(), ids, targets, negatives, memory, self.dtype, self.copy_gradient
+        )
         real = (self._ids[1:, streams] != PADDING).flatten()
-        self.loss += (softmax.losses * real).sum()
+        self.loss += (loss.losses * real).sum()
         self.lap("forward")
 
-        head = softmax.gradients(real * (self._scale / self._params.step_tokens))
+        head = loss.gradients(real * (self._scale / self._params.step_tokens))
         of_inputs, *of_dense = torch.autograd.grad(
-            features, [inputs, *self._dense.values()], head.features.view_as(features)
+            outputs, [inputs, *self._dense.values()], head.features.view_as(outputs)
         )
         for total, gradient in zip(self._gradients, of_dense, strict=True):
             total += gradient
-        places = into.token_places[:, streams].flatten()
-        into.vectors.index_add_(0, places[:-batch], of_inputs.flatten(0, 1))
-        into.vectors.index_add_(0, places[batch:], head.target_vectors)
-        into.vectors.index_add_(0, into.negative_places, head.negative_vectors)
-        into.biases.index_add_(0, places[batch:], head.target_biases)
-        into.biases.index_add_(0, into.negative_places, head.negative_biases)
-        for name, tensor in state.items():
-            self._carried[name][streams] = tensor.detach()
+        of_tokens, of_negatives = words.places.split([self._ids.numel(), len(negatives.ids)])
+        places = of_tokens.view_as(self._ids)[:, streams]
+        vectors, biases = words.gradients["embedding.weight"], words.gradients["bias"][:, 0]
+        vectors.index_add_(0, places[:-1].flatten(), of_inputs.flatten(0, 1))
+        vectors.index_add_(0, places[1:].flatten(), head.target_vectors)
+        vectors.index_add_(0, of_negatives, head.negative_vectors)
+        biases.index_add_(0, places[1:].flatten(), head.target_biases)
+        biases.index_add_(0, of_negatives, head.negative_biases)
+        if pairs:  # a pair's vector is added to its word's, and so has the same gradient
+            total = pairs.gradients["pairs"]
+            total.index_add_(
+                0, pairs.places[:, streams].flatten(), of_inputs.flatten(0, 1)[:, : total.shape[1]]
+            )
+        for kept, new in ((self._state, state), (self._memory, memory)):
+            for name, tensor in new.items():
+                kept[name][streams] = tensor.detach()
         self.lap("backward")
 
-    def _update(self, gradients: _RowGradients) -> None:
-        rows, vectors, biases = gradients.rows, gradients.vectors, gradients.biases[:, None]
-        if self.dtype == torch.float16:
-            for gradient in (self._flat_gradient, vectors, biases):
-                gradient.nan_to_num_(0, 0, 0).div_(self._scale)  # what overflowed sits this step out
-        if self.fixed_shapes:
-            first = torch.searchsorted(rows, rows)
-            vectors, biases = vectors.index_select(0, first), biases.index_select(0, first)
+    def _update(self, touched: list[_Touched]) -> None:
         row_lr = self._lr * self._params.embedding_lr_scale
-        self._table_optimizer.step(rows, vectors, row_lr)
-        self._bias_optimizer.step(rows, biases, row_lr)
+        for some in touched:
+            first = torch.searchsorted(some.rows, some.rows) if self.fixed_shapes else slice(None)
+            for name, gradient in some.gradients.items():
+                self._row_optimizers[name].step(
+                    some.rows, gradient[first], row_lr * PAIR_PACE if name == "pairs" else row_lr
+                )
 
         norm = torch.linalg.vector_norm(self._flat_gradient)
         self._flat_gradient *= (self._params.clip / norm).clamp_(max=1)
@@ -191,7 +242,8 @@ class Trainer:
             shared[name] = torch.zeros_like(tensor)
             shared[name][mine] = tensor[mine]
         shared["loss"] = self.loss.clone()
-        self._ranks.add_up(list(shared.values()))
+        for tensor in shared.values():  # one by one, since ids must not become floats
+            self._ranks.add_up([tensor])
         return self._learnt() | shared
 
     def restore(self, snapshot: Mapping[str, Tensor]) -> None:
@@ -202,8 +254,7 @@ class Trainer:
 
     def _learnt(self) -> dict[str, Tensor]:
         optimizers: dict[str, RowRMSprop | Adam | WhitenedMomentum] = {
-            "embedding.weight": self._table_optimizer,
-            "bias": self._bias_optimizer,
+            **self._row_optimizers,
             **dict(zip(self._dense, self._dense_optimizers, strict=True)),
         }
         tensors = {f"network.{name}": tensor for name, tensor in self.network.state_dict().items()}
@@ -212,4 +263,4 @@ class Trainer:
         return tensors
 
     def _of_streams(self) -> dict[str, Tensor]:
-        return {f"carried.{name}": tensor for name, tensor in self._carried.items()}
+        return {f"carried.{name}": tensor for name, tensor in (self._state | self._memory).items()}

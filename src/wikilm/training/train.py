@@ -1,11 +1,9 @@
 """A training run from top to bottom: resume or start, loop here or on ranks, hand back the best network."""
 
 import math
-import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,6 +13,7 @@ from wikilm.model.device import choose_device
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
+from wikilm.model.store import network_with
 from wikilm.runtime.progress import brief, progress, say
 from wikilm.training.batches import Batch, Batches, ShuffledText
 from wikilm.training.checkpoints import Checkpoint, Record, Row
@@ -22,15 +21,17 @@ from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import (
     choose_dtype,
     fit_threads,
+    gpu_bytes,
     memory_advice,
     peak_memory_mb,
     wants_cuda_graph,
 )
 from wikilm.training.job import Event, Job, Listener, Logged, Sampled
-from wikilm.training.launch import launcher, run_ranks
+from wikilm.training.launch import launcher, run_ranks, stop_requests
 from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
-from wikilm.training.step import Trainer, new_network
+from wikilm.training.sizes import check_memory
+from wikilm.training.step import Trainer, network_config
 
 SAMPLE_WORDS = 40
 LARGEST_LOSS = 700  # past this, a perplexity is no longer a finite number
@@ -44,13 +45,20 @@ class Trained:
     checkpoints: dict[str, Path]  # "best" and "last"
 
 
-def train(params: TrainParams, encoded: Path, vocab: Path, scratch: Path, listen: Listener) -> Trained:
+def train(
+    params: TrainParams,
+    encoded: Path,
+    vocab: Path,
+    scratch: Path,
+    listen: Listener,
+    parent: Path | None = None,
+) -> Trained:
     """Train, going on from the checkpoints in `scratch`.
 
     Ctrl-C or SIGTERM leaves a checkpoint there and raises KeyboardInterrupt.
     """
-    job = Job(params, encoded, vocab, scratch)
-    with memory_advice(params):
+    job = Job(params, encoded, vocab, scratch, parent)
+    with memory_advice(params, len(job.vocabulary)):
         record = job.checkpoints.recover()
         if not _is_finished(job, record):
             _train_on(job, record, listen)
@@ -69,6 +77,7 @@ def _train_on(job: Job, record: Record, listen: Listener) -> None:
     where = "several processes"
     if device:
         where = f"{device} in {str(choose_dtype(params.precision, device)).removeprefix('torch.')}"
+        check_memory(params, len(job.vocabulary), gpu_bytes(device))
     total = job.steps * params.step_tokens
     say(f"train: {job.steps:,} steps over {brief(job.train.tokens)} tokens of text, on {where}")
     if step:
@@ -83,7 +92,7 @@ def _train_on(job: Job, record: Record, listen: Listener) -> None:
                 step = event.step
                 if perplexity := event.metrics.get("valid_perplexity"):
                     say(f"step {step:,}: valid perplexity {perplexity:.1f}")
-            else:
+            elif isinstance(event, Sampled):
                 say(f"  sample: {' '.join(event.text.split())}")
             listen(event)
 
@@ -103,7 +112,7 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
     params, record = job.params, Record()
     text = ShuffledText(job.train, params.seed)
     with Batches(text, params, ranks.device, range(start, job.steps)) as batches:
-        trainer = Trainer(params, job.vocabulary.counts, ranks, wants_cuda_graph(ranks))
+        trainer = Trainer(params, job.vocabulary, ranks, wants_cuda_graph(ranks), job.steps)
         if start:
             checkpoint = job.checkpoints.load(start)
             trainer.restore(checkpoint.tensors)
@@ -140,6 +149,7 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
                 tensors = trainer.snapshot()
                 if ranks.leads:
                     job.checkpoints.save(Checkpoint(record, tensors))
+                    listen(job.saved(record.step, record.best_step(record.step) or record.step))
             if stopping or (validating and record.has_stalled(params.patience)):
                 break
             if logging:
@@ -161,8 +171,7 @@ def _result(job: Job) -> Trained:
     best = record.best_step(last) or last
     if last < job.steps:
         say(f"train: stopped early at step {last:,}, since no validation has beaten step {best:,}'s")
-    network = new_network(job.params, job.vocabulary.counts)
-    network.load_state_dict(job.checkpoints.load(best).weights())
+    network = network_with(network_config(job.params, job.vocabulary), job.checkpoints.load(best).weights())
     metrics = {
         "steps": record.step,
         "tokens": record.tokens,
@@ -172,7 +181,7 @@ def _result(job: Job) -> Trained:
         "best_valid_perplexity": record.validations()[best],
     }
     paths = {"best": job.checkpoints.path(best), "last": job.checkpoints.path(last)}
-    return Trained(network.eval(), metrics, record.history, paths)
+    return Trained(network, metrics, record.history, paths)
 
 
 def _row(record: Record, metrics: dict[str, float]) -> Row:
@@ -224,24 +233,3 @@ class _Pace:
     def metrics(self) -> dict[str, float]:
         seconds = time.perf_counter() - self._started
         return {"tokens_per_second": self.tokens / seconds, "data_wait_share": self._waited / seconds}
-
-
-@contextmanager
-def stop_requests() -> Iterator[threading.Event]:
-    """Make Ctrl-C and SIGTERM set an event, so that training can stop between steps."""
-    stop = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield stop
-        return
-
-    def request(number: int, _: object) -> None:
-        if stop.is_set() and number == signal.SIGINT:  # a second Ctrl-C does not wait
-            raise KeyboardInterrupt
-        stop.set()
-
-    before = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stop
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

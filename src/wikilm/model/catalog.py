@@ -1,0 +1,46 @@
+"""The networks that `train.model` can name, and the shape of one. This imports no torch."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wikilm.model.network import Network
+
+NETWORKS = {
+    "lstm": "wikilm.model.lstm:LSTM",
+    "transformer": "wikilm.model.transformer:Transformer",
+}
+
+# The largest value of each size, in params.yaml and in a stored model alike.
+LARGEST = {
+    "words": 1 << 26,
+    "hidden": 1 << 16,
+    "embedding": 1 << 16,
+    "layers": 128,
+    "copy_window": 1 << 16,
+    "pairs": 1 << 28,
+    "topic": 1 << 20,
+}
+PAIR_WIDTH = 32  # a pair's vector is added to this many entries of its second word's
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    words: int
+    hidden: int = 256
+    embedding: int = 256
+    layers: int = 1
+    model: str = "lstm"
+    copy_window: int = 0
+    pairs: int = 0  # rows of the table of hashed word pairs
+    topic: int = 0  # tokens that the topic's moving average spans
+    end_id: int = 2  # the token between two articles
+
+
+def network_class(name: str) -> type["Network"]:
+    return resolve_name(NETWORKS[name])
+
+
+def build_network(config: NetworkConfig) -> "Network":
+    return network_class(config.model)(config)

@@ -1,0 +1,102 @@
+"""The copy head's loss and gradient on a CPU: two compiled passes around one softmax.
+
+Autograd over the [batch, time, places] scores would take most of a step.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wikilm.model.copying import LEAST_CHANCE, CopyGradient, Recall
+from wikilm.runtime.compiling import compiled
+
+_compiled = compiled(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")  # so that sums vectorise
+
+
+def copy_gradient(recall: Recall, targets: Tensor, softmax_losses: Tensor) -> CopyGradient:
+    """What `Recall.gradient` gives."""
+    queries, scalars = recall.queries.detach(), recall.scalars.detach().contiguous()
+    logs = np.log(np.arange(recall.keys.shape[1], 0, -1, dtype=np.float32))  # of distances, down to 1
+    places = recall.tokens.numpy(), recall.reach.contiguous().numpy(), logs
+    scores = queries @ recall.keys.mT
+    _add_bonuses(scores.numpy(), scalars.numpy(), *places)
+    torch.softmax(scores, dim=-1, out=scores)
+
+    asked = scores[..., -1] * (-softmax_losses).exp()
+    whole, of_scalars = (asked + LEAST_CHANCE).contiguous(), torch.empty_like(scalars)
+    of_scalars[..., -1] = scores[..., -1]
+    _differentiate(
+        scores.numpy(), targets.int().contiguous().numpy(), *places, whole.numpy(), of_scalars.numpy()
+    )
+    of_scalars[..., -1] -= asked.div_(whole)
+    return CopyGradient(-whole.log(), asked, scores @ recall.keys, of_scalars)
+
+
+@_compiled
+def _add_bonuses(
+    scores: np.ndarray, scalars: np.ndarray, tokens: np.ndarray, reach: np.ndarray, logs: np.ndarray
+) -> None:
+    """The newest place is open to nobody, so its column serves the sentinel."""
+    batch, time, places = scores.shape
+    zero = np.float32(0)
+    for stream in range(batch):
+        for step in range(time):
+            now = places - time + step
+            first = now - reach[stream, step]
+            text, row, far = (
+                tokens[stream, first:],
+                scores[stream, step, first:now],
+                logs[places - now + first :],
+            )
+            one, two, three, slope, sentinel = scalars[stream, step]
+            third, second, last = tokens[stream, now : now + 3]
+            for place in range(len(row)):
+                bonus = two + (three if text[place] == third else zero)
+                bonus = one + bonus * np.float32(text[place + 1] == second)
+                row[place] += slope * far[place] + bonus * np.float32(text[place + 2] == last)
+            scores[stream, step, :first] = -1e9
+            scores[stream, step, now:] = -1e9
+            scores[stream, step, -1] = sentinel
+
+
+@_compiled
+def _differentiate(
+    shares: np.ndarray,
+    targets: np.ndarray,
+    tokens: np.ndarray,
+    reach: np.ndarray,
+    logs: np.ndarray,
+    whole: np.ndarray,
+    of_scalars: np.ndarray,
+) -> None:
+    """Add the copied probability to `whole`, turn `shares` into the scores' gradient, and sum that up."""
+    batch, time, places = shares.shape
+    zero = np.float32(0)
+    for stream in range(batch):
+        for step in range(time):
+            now = places - time + step
+            first = now - reach[stream, step]
+            text, row, far = (
+                tokens[stream, first:],
+                shares[stream, step, first:now],
+                logs[places - now + first :],
+            )
+            third, second, last = tokens[stream, now : now + 3]
+            target, copied = targets[stream, step], zero
+            for place in range(len(row)):
+                copied += row[place] * np.float32(text[place + 3] == target)
+            whole[stream, step] += copied
+            scale = np.float32(1) / whole[stream, step]
+            one = two = three = slope = zero
+            for place in range(len(row)):
+                gradient = row[place] - row[place] * np.float32(text[place + 3] == target) * scale
+                row[place] = gradient
+                slope += gradient * far[place]
+                gradient *= np.float32(text[place + 2] == last)
+                one += gradient
+                gradient *= np.float32(text[place + 1] == second)
+                two += gradient
+                three += gradient * np.float32(text[place] == third)
+            shares[stream, step, -1] = 0
+            out = of_scalars[stream, step]
+            out[0], out[1], out[2], out[3] = one, two, three, slope

@@ -1,0 +1,72 @@
+"""Whether a training fits in memory, estimated before any is taken. This imports no torch."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+
+from wikilm.errors import WikilmError
+from wikilm.model.catalog import PAIR_WIDTH
+from wikilm.runtime.container import memory_limits
+from wikilm.training.params import TrainParams
+
+SIZES = (
+    "hidden",
+    "embedding",
+    "layers",
+    "batch",
+    "seq_len",
+    "accumulate",
+    "negatives",
+    "loss",
+    "pair_bits",
+    "copy_train_window",
+)
+
+
+def needed_bytes(params: TrainParams, words: int) -> int:
+    """On the low side, so that nothing that would fit is refused."""
+    hidden, embedding, layers = params.hidden, params.embedding or params.hidden, params.layers or 1
+    tables = words * embedding + params.pair_rows(words) * min(PAIR_WIDTH, embedding)
+    matrices = layers * (2 * hidden**2 + 2 * hidden * embedding)
+    scored = words if params.loss == "full" else min(params.negatives, words)
+    places = params.trained_window and params.trained_window + params.seq_len
+    of_a_token = layers * 2 * hidden + 4 * embedding + 2 * scored + places
+    of_a_stream = 8 * params.seq_len + layers * hidden + 32 * params.trained_window
+    numbers = 2 * tables + 4 * matrices + params.batch * params.seq_len * of_a_token
+    return 4 * (numbers + params.streams * of_a_stream)
+
+
+def cure(params: TrainParams, words: int) -> str:
+    """Name the size that costs the most beyond its default."""
+    usual = TrainParams()
+    needs = {name: needed_bytes(replace(params, **{name: getattr(usual, name)}), words) for name in SIZES}
+    name = min(needs, key=needs.__getitem__)
+    if needs[name] >= needed_bytes(params, words):
+        return f"halve train.batch ({params.batch}) and double train.accumulate, or lower vocab.max_words"
+    if name == "loss":
+        return "set train.loss to sampled"
+    if name == "batch":
+        return f"lower train.batch ({params.batch:,}); train.accumulate gives a large step in little memory"
+    return f"lower train.{name} ({getattr(params, name):,})"
+
+
+def check_memory(params: TrainParams, words: int, available: int | None = None) -> None:
+    """`available` is the bytes of the device that trains, and by default this machine's."""
+    available, needed = available or _machine_bytes(), needed_bytes(params, words)
+    if available and needed > available:
+        raise WikilmError(
+            f"training needs at least {needed / 1e9:,.1f} GB of memory, and has {available / 1e9:,.1f} GB; "
+            + cure(params, words)
+        )
+
+
+def _machine_bytes() -> int | None:
+    limits = list(memory_limits())
+    with suppress(ImportError):  # Windows has neither, and is left to find out by trying
+        import resource
+
+        limits += [
+            os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
+            resource.getrlimit(resource.RLIMIT_AS)[0],
+        ]
+    return min((limit for limit in limits if limit > 0), default=None)
