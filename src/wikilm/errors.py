@@ -16,10 +16,16 @@ _CURES = {
     errno.EPERM: "change the permissions, or work in a folder of your own",
     errno.ENOENT: "check the path, or put the file back and run again",
 }
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"}
 
 
 class WikilmError(Exception):
     """A fault that the user can mend. Its message names the file or key, the cause and the cure."""
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, as in `\\x1b`, which a terminal would obey. Tabs and line ends stay."""
+    return text.replace("\r\n", "\n").translate(_CONTROLS)
 
 
 def describe(error: OSError) -> str:
@@ -37,9 +43,9 @@ def exit_on_error() -> Iterator[None]:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         raise
     except WikilmError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {printable(str(error))}")
     except OSError as error:
-        sys.exit(f"error: {describe(error)}")
+        sys.exit(f"error: {printable(describe(error))}")
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         sys.exit(INTERRUPTED)

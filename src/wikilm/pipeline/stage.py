@@ -5,8 +5,6 @@ DVC hashes a stage's inputs after it ends, and would take an edit made meanwhile
 
 import _thread
 import gc
-import os
-import shutil
 import signal
 import threading
 import time
@@ -25,7 +23,7 @@ from wikilm.pipeline.paths import PARAMS, PIPELINE, STATE, home, metrics_of, pro
 from wikilm.pipeline.stopping import SECONDS_BETWEEN_LOOKS, stopping_with
 from wikilm.runtime.imports import spare_arrow_pandas
 from wikilm.runtime.progress import say
-from wikilm.storage.files import write_json
+from wikilm.storage.files import remove, replace, write_json
 
 T = TypeVar("T")
 
@@ -87,16 +85,16 @@ class Stage:
         write_json(metrics_of(self.name), metrics)
 
     def run(self, main: Callable[["Stage"], None]) -> None:
-        _remove(*self._outputs)  # they may be links into DVC's cache, which must not be written through
+        remove(*self._outputs)  # they may be links into DVC's cache, which must not be written through
         try:
             with self._watching_data():
                 main(self)
             self._check_code_and_params()
             if self._lock:
-                _remove(self._scratch)
+                remove(self._scratch)
         except BaseException:
             with suppress(OSError):
-                _remove(*self._outputs)
+                remove(*self._outputs)
             raise
         finally:
             if self._lock:
@@ -147,7 +145,7 @@ class Stage:
             if self._sound.get(file) != stamp:
                 aside = self._scratch.with_suffix(".unsound") / Path(file).relative_to(self._scratch)
                 aside.parent.mkdir(parents=True, exist_ok=True)
-                Path(file).replace(aside)
+                replace(Path(file), aside)
 
     def _check_code_and_params(self) -> None:
         if changed := self._code.changed():
@@ -191,14 +189,3 @@ def _checked_params() -> dict[str, dict[str, Any]]:
     from wikilm.pipeline.config import read_params  # it imports params.py files, which `code_of` must precede
 
     return {name: asdict(block) for name, block in read_params(PARAMS).items()}
-
-
-def _remove(*paths: Path) -> None:
-    for path in paths:
-        if os.name == "nt":  # which deletes no read-only file, as DVC's links are
-            for file in filter(Path.is_file, [path, *path.rglob("*")]):
-                file.chmod(0o666)
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)

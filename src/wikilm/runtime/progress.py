@@ -7,6 +7,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Protocol
 
+from wikilm.errors import printable
+
+__all__ = ["Advance", "brief", "printable", "progress", "say"]
+
 SECONDS_BETWEEN_LINES = 15
 
 
@@ -16,7 +20,7 @@ class Advance(Protocol):
 
 def say(message: str) -> None:
     """Tell the user something, above the bar if there is one."""
-    print(message, file=sys.stderr, flush=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def brief(number: float) -> str:
@@ -55,10 +59,11 @@ def _bar(name: str, total: float | None) -> Iterator[Callable[[float, str], None
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
-    columns = TextColumn(name), BarColumn(20), TextColumn("{task.description}", markup=False)
+    label, note = (TextColumn(field, markup=False) for field in ("{task.fields[name]}", "{task.description}"))
+    columns = label, BarColumn(20), note
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done, status: bar.update(task, completed=done, description=status)
+        task = bar.add_task("", total=total, name=printable(name))
+        yield lambda done, status: bar.update(task, completed=done, description=printable(status))
 
 
 @contextmanager

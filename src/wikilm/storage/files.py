@@ -4,6 +4,8 @@ import csv
 import hashlib
 import json
 import os
+import shutil
+import stat
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,7 +23,7 @@ def atomic(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.part")
     try:
         yield temporary
-        temporary.replace(path)
+        replace(temporary, path)
     except OSError as error:
         if error.errno and error.filename in (None, str(temporary)):
             raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
@@ -29,6 +31,40 @@ def atomic(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def replace(source: Path, target: Path) -> None:
+    """Move a file into the place of another, even of a read-only one."""
+    try:
+        source.replace(target)
+    except PermissionError:
+        if not make_writable(target):
+            raise
+        source.replace(target)
+
+
+def remove(*paths: Path) -> None:
+    """Delete these files and folders if they exist, even read-only ones. Close and unmap them first."""
+    for path in paths:
+        delete = shutil.rmtree if path.is_dir() and not path.is_symlink() else lambda file: file.unlink(True)
+        try:
+            delete(path)
+        except PermissionError:
+            if not make_writable(path):
+                raise
+            delete(path)
+
+
+def make_writable(path: Path) -> bool:
+    """Lift the read-only mark of a file, or of all in a folder, and say whether there was one.
+
+    DVC marks its outputs so and copies keep the mark, but Windows neither deletes nor replaces such a file.
+    """
+    found = [each for each in (path, *path.rglob("*")) if each.exists() and not each.is_symlink()]
+    marked = [each for each in found if not each.stat().st_mode & stat.S_IWUSR]
+    for each in marked:
+        each.chmod(each.stat().st_mode | stat.S_IWUSR)
+    return bool(marked)
 
 
 def write_text(path: Path, text: str) -> None:
