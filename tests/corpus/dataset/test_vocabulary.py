@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -29,3 +31,17 @@ def test_a_damaged_vocabulary_is_named(tmp_path):
     flip_a_byte(tmp_path / "vocab.parquet")
     with pytest.raises(WikilmError, match=r"vocab\.parquet is damaged"):
         Vocabulary.load(tmp_path)
+
+
+def test_a_text_becomes_ids_and_ids_go_on_from_a_typed_text():
+    assert VOCABULARY.ids_of("ÇAY kahve\nkahve") == [3, UNKNOWN_ID, END_PARAGRAPH_ID, UNKNOWN_ID]
+    assert VOCABULARY.unknown_words("ÇAY kahve\nkahve") == ["kahve"]
+    speller = VOCABULARY.speller()
+    speller.typed("bir (")
+    assert [speller.add(3), speller.add(3), speller.add(VOCABULARY.end_id)] == ["çay", " çay", "\n\n"]
+
+
+def test_the_key_follows_the_tokens_and_their_rules_but_not_the_counts():
+    assert replace(VOCABULARY, counts=np.ones(5)).key == VOCABULARY.key
+    assert replace(VOCABULARY, tokens=[*SPECIALS, "ça", "y "]).key != VOCABULARY.key
+    assert replace(VOCABULARY, tokenizer=Tokenizer("words", False, "tr")).key != VOCABULARY.key

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -76,3 +78,19 @@ def test_wikitext_2_has_its_published_size(tmp_path, real_data):
     metrics = build_from_articles(tmp_path / "articles", tmp_path, TokenizeParams("whitespace")).metrics
     assert [metrics[f"{name}_tokens"] for name in NAMES] == [2_088_628, 217_646, 245_569]
     assert metrics["words"] == 33_278 + 1  # we have two tokens that end a line, where it has one
+
+
+@pytest.mark.parametrize("keyed", [True, False])
+def test_shards_match_their_own_vocabulary_alone(tmp_path, keyed):
+    own, smaller, larger = (
+        build(tmp_path / str(most), random_rows(20), cutoffs=VocabParams(1, most)) for most in (50, 49, 51)
+    )
+    encoded = own.folder / "encoded"
+    if not keyed:  # as older shards are
+        manifest = json.loads((encoded / "_manifest.json").read_text())
+        del manifest["vocabulary"]
+        (encoded / "_manifest.json").write_text(json.dumps(manifest))
+    own.vocabulary.require_match(encoded, "model/")
+    for other in smaller, larger:
+        with pytest.raises(WikilmError, match="another vocabulary than that of model/"):
+            other.vocabulary.require_match(encoded, "model/")

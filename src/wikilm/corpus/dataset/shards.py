@@ -30,7 +30,7 @@ class Entry(TypedDict):
 @dataclass(frozen=True)
 class EncodedArticle:
     title: str
-    ids: np.ndarray  # ends in END_ARTICLE_ID
+    ids: np.ndarray  # ends in the vocabulary's `end_id`
     bytes: int  # of its text in UTF-8
     unknown: list[str]  # the words that the cutoffs turned into <unk>, in order; not kept for train
 
@@ -100,8 +100,13 @@ def write_shard(encoded: Path, split: str, name: str, ids: np.ndarray, articles:
     )
 
 
-def finish(encoded: Path, splits: Mapping[str, Sequence[Entry]]) -> None:
-    write_manifest(encoded, FORMAT, VERSION, splits=splits)
+def finish(encoded: Path, splits: Mapping[str, Sequence[Entry]], vocabulary: str | None = None) -> None:
+    """Mark the folder as whole. `vocabulary` is the key of the one whose ids the shards hold."""
+    write_manifest(encoded, FORMAT, VERSION, vocabulary=vocabulary, splits=splits)
+
+
+def vocabulary_key(encoded: Path) -> str | None:
+    return read_manifest(encoded, FORMAT, VERSION).get("vocabulary")
 
 
 def write_encoded(
@@ -109,6 +114,7 @@ def write_encoded(
     splits: Mapping[str, Iterable[EncodedArticle | Sequence[int] | np.ndarray]],
     articles_per_shard: int = 1000,
     dtype: type[np.unsignedinteger] = np.uint16,
+    vocabulary: str | None = None,
 ) -> None:
     """Store articles that are already in memory. Bare ids get a number for a title, and a byte for each."""
     entries: dict[str, list[Entry]] = {}
@@ -132,7 +138,7 @@ def write_encoded(
             entries[split].append(
                 write_shard(encoded, split, f"{number:05d}", ids, pa.table(columns, schema=ARTICLES))
             )
-    finish(encoded, entries)
+    finish(encoded, entries, vocabulary)
 
 
 def _paths(encoded: Path, split: str, name: str) -> tuple[Path, Path]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikilm.corpus.dataset import shards as encoded
-from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, read_vocabulary
+from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, key_of, read_vocabulary
 from wikilm.corpus.tokens.params import SplitParams
 from wikilm.corpus.tokens.splits import SPLITS, TRAIN, SplitPlan, plan_splits
 from wikilm.corpus.tokens.token_shards import TokenShard, ids_of, open_tokens
@@ -34,7 +34,7 @@ def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str
             for name, entry in written.items():
                 entries[name].append(entry)
             advance(shard.tokens)
-    encoded.finish(out, entries)
+    encoded.finish(out, entries, key_of(table["token"], tokenizer))
     return {f"{name}_tokens": sum(entry["tokens"] for entry in entries[name]) for name in SPLITS}
 
 
