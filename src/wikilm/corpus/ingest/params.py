@@ -12,6 +12,8 @@ class IngestParams:
     max_articles: int | None = limited(None, ge=1)
     allow_truncated: bool = False
     encoding: str = "auto"
+    text_field: str | None = limited(None, min_length=1)
+    unwrap: bool = False
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding, "ingest.encoding")

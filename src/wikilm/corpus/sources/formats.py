@@ -7,7 +7,7 @@ from typing import BinaryIO
 from wikilm.corpus.sources import records, text
 from wikilm.corpus.sources.compression import compression_of
 from wikilm.corpus.sources.decoding import Content, split_lines
-from wikilm.corpus.sources.listing import SourceFile
+from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.mediawiki import read_dump
 from wikilm.corpus.sources.pages import Page, Skipped
 

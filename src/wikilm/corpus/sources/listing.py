@@ -5,9 +5,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wikilm.corpus.sources.decoding import Content
+from wikilm.corpus.sources.files import SourceFile
+from wikilm.corpus.sources.formats import is_structured
+from wikilm.corpus.sources.pages import Damaged
 from wikilm.errors import WikilmError
 
 SKIPPED_NAMES = {
@@ -29,49 +34,66 @@ SPLIT_NAMES = {
 _ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?|dataset_(infos?|dict)\.json", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class SourceFile:
-    path: str  # absolute; a Path costs several times the memory, and there may be millions
-    name: str  # the path within the source
-    size: int
-    split: str | None = None
-    encoding: str = "auto"
-
-    def check_unchanged(self) -> None:
-        try:
-            now = Path(self.path).stat()
-        except (FileNotFoundError, NotADirectoryError) as error:
-            raise WikilmError(
-                f"{self.path} vanished while it was read, or a worker cannot see it; put it back"
-            ) from error
-        if now.st_size != self.size:  # a new date is no change, and the stage watches the content
-            raise WikilmError(f"{self.path} changed while it was read; let it settle, then run again")
-
-
 @dataclass(frozen=True)
 class Listing:
-    files: list[SourceFile]
+    source: Path
+    found: list[SourceFile]  # all that lies on the disk
+    files: list[SourceFile]  # what is to be read
     skipped: Counter[str]
+    notes: list[str]  # for the user, such as which files became which split
+
+    def check_unchanged(self) -> None:
+        for file in self.found:
+            file.check_unchanged()
+        if len(_find(self.source, Counter())) != len(self.found):
+            raise WikilmError(
+                f"{self.source} changed while it was read (it has new files); let it settle, then run again"
+            )
 
 
-def list_source(source: Path) -> Listing:
+def list_source(
+    source: Path, encoding: str = "auto", text_field: str | None = None, unwrap: bool = False
+) -> Listing:
+    skipped: Counter[str] = Counter()
+    found = [
+        replace(file, encoding=encoding, text_field=text_field, unwrap=unwrap)
+        for file in _find(source, skipped)
+    ]
+    return Listing(source, found, _without_readmes(_with_splits(found, skipped), skipped), skipped, [])
+
+
+def path_of(source: Path, name: str) -> Path:
+    """Where the user finds the file of that name."""
+    return source if source.is_file() and name == _portable(source.name) else source / name
+
+
+def _find(source: Path, skipped: Counter[str]) -> list[SourceFile]:
     if not source.exists():
         raise WikilmError(f"{source} does not exist; point ingest.source at a dump or a folder of text")
     if source.is_file():
-        file = SourceFile(str(source.absolute()), _portable(source.name), source.stat().st_size)
-        return Listing([file], Counter())
+        return [SourceFile(str(source.absolute()), _portable(source.name), source.stat().st_size)]
     if not source.is_dir():
         raise WikilmError(
             f"{source} is not a file or a folder; save its content, and point ingest.source there"
         )
-    skipped: Counter[str] = Counter()
-    files = list(_walk(source.absolute(), "", set(), skipped))
-    return Listing(_with_splits(files, skipped), skipped)
+    return list(_walk(source.absolute(), "", set(), skipped))
 
 
 def is_about_the_data(file: SourceFile) -> bool:
     """Tell a README or the like, which is not an article where it lies beside dumps or splits."""
     return bool(_ABOUT_THE_DATA.fullmatch(file.name.rpartition("/")[2]))
+
+
+def _without_readmes(files: list[SourceFile], skipped: Counter[str]) -> list[SourceFile]:
+    """Among text files a README is text like any other; beside dumps and data sets it is not."""
+    data = [file for file in files if not is_about_the_data(file)]
+    if not 0 < len(data) < len(files):
+        return files
+    with max(data, key=lambda file: file.size).open() as largest, suppress(Damaged):
+        if is_structured(Content(largest, data[0].encoding)):
+            skipped["readme_file"] += len(files) - len(data)
+            return data
+    return files
 
 
 def _walk(folder: Path, prefix: str, seen: set[Path], skipped: Counter[str]) -> Iterator[SourceFile]:

@@ -21,6 +21,7 @@ class Page:
     language: str | None = None
     site: Site | None = None  # set where the text is still wikitext
     namespace: int | None = 0  # None where only the title tells
+    advice: str = ""  # follows the file's name, if a param would read the text better
 
 
 @dataclass(frozen=True, slots=True)

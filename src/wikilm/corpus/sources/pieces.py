@@ -15,7 +15,7 @@ from pathlib import Path
 from wikilm.corpus.sources import formats
 from wikilm.corpus.sources.compression import compression_of
 from wikilm.corpus.sources.decoding import Content
-from wikilm.corpus.sources.listing import SourceFile
+from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.mediawiki import read_dump, read_site
 from wikilm.corpus.sources.pages import Damaged, Page, Site, Skipped
 from wikilm.corpus.sources.ranges import PAGE_START, read_range
