@@ -2,10 +2,12 @@ import json
 import shutil
 
 import pytest
+import torch
 
 import wikilm
 from tests.model.toys import ORIGIN, toy_model
 from wikilm.model.origin import read_origin
+from wikilm.model.store import save_model
 
 FILES = ["_manifest.json", "config.json", "model.safetensors", "vocab/vocab.parquet", "vocab/_manifest.json"]
 
@@ -46,3 +48,39 @@ def test_a_newer_format_asks_for_an_upgrade(model_folder):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 3}))
     with pytest.raises(wikilm.WikilmError, match=r"version 3.*upgrade"):
         wikilm.load(model_folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"layers": 10**6}, "layers is 1,000,000, and the limit is 128"),
+        ({"copy_window": -1}, "copy_window is -1"),
+        ({"hidden": 60_000, "layers": 100}, "do not fit"),  # six terabytes, if it were built
+        ({"pairs": 1 << 28}, "do not fit"),
+        ({"hidden": 16.5}, "do not fit"),
+        ({"model": "os:system"}, "do not fit"),
+        ({"end_id": 99}, "do not fit"),
+    ],
+)
+def test_a_config_that_names_another_network_than_the_weights_is_refused(model_folder, change, message):
+    config = model_folder / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | change))
+    with pytest.raises(wikilm.WikilmError, match=rf"config\.json.*{message}"):
+        wikilm.load(model_folder)
+
+
+@pytest.mark.parametrize(("shape", "version"), [({}, 1), ({"copy_window": 9}, 2)])
+def test_a_model_is_stored_in_the_oldest_version_that_holds_it(tmp_path, shape, version):
+    save_model(toy_model(**shape), tmp_path, ORIGIN)
+    assert json.loads((tmp_path / "_manifest.json").read_text())["version"] == version
+
+
+def test_loading_scoring_and_writing_leave_torchs_state_alone(model_folder, monkeypatch):
+    def state():
+        backends = torch.backends, torch.backends.cudnn.rnn, torch.backends.cuda.matmul
+        return [backend.fp32_precision for backend in backends], torch.get_rng_state().tolist()
+
+    monkeypatch.setattr(torch.backends, "fp32_precision", "ieee")
+    before, model = state(), wikilm.load(model_folder)
+    model.score(model.generate("The river"))
+    assert state() == before

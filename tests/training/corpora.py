@@ -30,6 +30,8 @@ SMALL = TrainParams(
     log_every=5,
     eval_every=10,
 )
+COPYING = {"copy_window": 30, "copy_train_window": 12, "pair_bits": 6, "topic_span": 10, "cooldown": 0.6}
+KINDS = {"lstm": {}, "copying lstm": COPYING, "copying transformer": {"model": "transformer", **COPYING}}
 
 
 def articles(number: int, length: int, words: int, seed: int) -> list[list[int]]:

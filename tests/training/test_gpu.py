@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from tests.model.toys import obvious_scores, toy_model, toy_network
-from tests.training.corpora import job_on, run
+from tests.model.toys import SHAPES, obvious_scores, toy_model, toy_network
+from tests.training.corpora import KINDS, job_on, run
 from tests.training.test_train import run_until
 from wikilm.errors import WikilmError
 from wikilm.evaluation.cache import Cache
@@ -22,6 +22,7 @@ pytestmark = [
 ]
 # Devices draw their masks differently, so only a run without dropout is the same on both.
 UNDROPPED = {"dropout": 0, "input_dropout": 0, "word_dropout": 0, "weight_dropout": 0}
+each_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 
 
 @pytest.fixture(autouse=True)
@@ -33,20 +34,22 @@ def losses(trained):
     return [row["loss"] for row in trained.history]
 
 
+@each_kind
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 0.005), ("fp16", 0.02), ("bf16", 0.03)])
-def test_the_loss_is_the_cpus(corpus, tmp_path, monkeypatch, precision, tolerance):
-    on_gpu = run(job_on(corpus, tmp_path / "gpu", precision=precision, layers=2, **UNDROPPED))
+def test_the_loss_is_the_cpus(corpus, tmp_path, monkeypatch, precision, tolerance, kind):
+    on_gpu = run(job_on(corpus, tmp_path / "gpu", precision=precision, layers=2, **UNDROPPED, **kind))
     monkeypatch.setenv("WIKILM_DEVICE", "cpu")
-    on_cpu = run(job_on(corpus, tmp_path / "cpu", layers=2, **UNDROPPED))
+    on_cpu = run(job_on(corpus, tmp_path / "cpu", layers=2, **UNDROPPED, **kind))
     assert losses(on_gpu) == pytest.approx(losses(on_cpu), rel=tolerance)
 
 
+@each_kind
 @pytest.mark.parametrize("precision", ["fp32", "fp16", "bf16"])
-def test_a_cuda_graph_trains_as_the_eager_step_does(corpus, tmp_path, monkeypatch, precision):
+def test_a_cuda_graph_trains_as_the_eager_step_does(corpus, tmp_path, monkeypatch, precision, kind):
     monkeypatch.setenv("WIKILM_CUDA_GRAPH", "0")
-    eager = run(job_on(corpus, tmp_path / "eager", precision=precision, accumulate=2))
+    eager = run(job_on(corpus, tmp_path / "eager", precision=precision, accumulate=2, **kind))
     monkeypatch.delenv("WIKILM_CUDA_GRAPH")
-    graphed = run(job_on(corpus, tmp_path / "graph", precision=precision, accumulate=2))
+    graphed = run(job_on(corpus, tmp_path / "graph", precision=precision, accumulate=2, **kind))
     assert losses(graphed) == pytest.approx(losses(eager), rel=0.005)
 
 
@@ -58,8 +61,9 @@ def test_a_resumed_run_goes_on_as_an_unbroken_one(corpus, tmp_path, monkeypatch,
     assert losses(run(job)) == pytest.approx(losses(run(job_on(corpus, tmp_path / "whole"))), rel=0.005)
 
 
-def test_a_step_never_waits_for_the_host(corpus, tmp_path):
-    job = job_on(corpus, tmp_path, precision="auto")
+@each_kind
+def test_a_step_never_waits_for_the_host(corpus, tmp_path, kind):
+    job = job_on(corpus, tmp_path, precision="auto", **kind)
     trainer = Trainer(job.params, job.vocabulary, Ranks(torch.device("cuda")))
     ids = torch.randint(60, (9, 4), device="cuda")
     trainer.step(ids, 0, lr=0.01)
@@ -84,7 +88,7 @@ def test_a_batch_too_large_for_the_gpu_gets_advice(corpus, tmp_path):
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(1e9 / torch.cuda.get_device_properties().total_memory)
     try:
-        with pytest.raises(WikilmError, match=r"out of memory; halve train.batch \(4096\)"):
+        with pytest.raises(WikilmError, match=r"out of memory; lower train.batch \(4,096\)"):
             run(job_on(corpus, tmp_path, batch=4096, seq_len=128, hidden=512))
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
@@ -96,10 +100,11 @@ def test_the_profile_blames_a_heavy_model(corpus, tmp_path):
     assert (report.device, report.verdict) == ("cuda", "model bound")
 
 
-def test_scores_equal_the_slow_way_on_the_cpu():
-    articles = [np.random.default_rng(length).integers(5000, size=length) for length in (3, 600, 257)]
-    expected = [obvious_scores(toy_network(5000, layers=2), ids)[0] for ids in articles]
-    scored = list(article_losses(toy_network(5000, layers=2).cuda(), articles))
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_scores_equal_the_slow_way_on_the_cpu(shape):
+    articles = [np.random.default_rng(length).integers(3, 5000, size=length) for length in (3, 600, 257)]
+    expected = [obvious_scores(toy_network(5000, layers=2, **shape), ids)[0] for ids in articles]
+    scored = list(article_losses(toy_network(5000, layers=2, **shape).cuda(), articles))
     assert np.concatenate(scored) == pytest.approx(np.concatenate(expected), abs=1e-3)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.training.corpora import job_on, run, weight_bytes
+from tests.training.corpora import COPYING, KINDS, job_on, run, weight_bytes
 from wikilm.errors import WikilmError
 from wikilm.pipeline.stopping import is_running
 from wikilm.training import launch
@@ -115,7 +115,7 @@ def assert_like_one_process(job, capsys, monkeypatch):
 @pytest.mark.slow
 def test_two_processes_train_as_one_does(corpus, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("WIKILM_PROCESSES", "2")
-    job = job_on(corpus, tmp_path, batch=3, accumulate=3, max_steps=70)  # an odd number of streams
+    job = job_on(corpus, tmp_path, batch=3, accumulate=3, max_steps=70, **COPYING)  # an odd number of streams
     assert_like_one_process(job, capsys, monkeypatch)
 
 
@@ -129,7 +129,9 @@ def test_two_nodes_train_as_one_process_does(corpus, tmp_path, monkeypatch, caps
     monkeypatch.setenv("WIKILM_LAUNCHER", shlex.join(["sh", "-c", script, "sh"]))
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo" if sys.platform == "linux" else "lo0")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    assert_like_one_process(job_on(corpus, tmp_path, eval_tokens=1), capsys, monkeypatch)
+    assert_like_one_process(
+        job_on(corpus, tmp_path, eval_tokens=1, **KINDS["copying transformer"]), capsys, monkeypatch
+    )
 
 
 @posix

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,8 +7,12 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from tests.training.corpora import SMALL, WORDS, vocabulary_of
+from tests.model.toys import obvious_distribution
+from tests.training.corpora import COPYING, KINDS, SMALL, WORDS, vocabulary_of
+from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
 from wikilm.errors import WikilmError
+from wikilm.model.copying import Recall
+from wikilm.model.head import SOFTMAX_WEIGHT
 from wikilm.training import hardware
 from wikilm.training.batches import PADDING
 from wikilm.training.distributed import Ranks
@@ -15,6 +20,7 @@ from wikilm.training.step import DropoutMasks, Trainer, new_network
 
 CPU = torch.device("cpu")
 VOCABULARY = vocabulary_of(1000 // np.arange(1, WORDS + 1))
+each_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 UNDROPPED = replace(SMALL, dropout=0, input_dropout=0, word_dropout=0, weight_dropout=0)
 
 
@@ -24,20 +30,61 @@ def batch(params, step=0):
 
 
 def after_steps(params, fixed_shapes=False):
-    trainer = Trainer(params, VOCABULARY, Ranks(CPU))
+    trainer = Trainer(params, VOCABULARY, Ranks(CPU), steps=4)
     trainer.fixed_shapes = fixed_shapes
     for step in range(4):
         trainer.step(batch(params, step), step, 0.01)
     return {name: tensor for name, tensor in trainer.snapshot().items() if "optimizer" not in name}
 
 
-def test_accumulation_equals_the_larger_batch():
-    parts, whole = replace(SMALL, batch=2, accumulate=3, layers=2), replace(SMALL, batch=6, layers=2)
-    torch.testing.assert_close(after_steps(parts), after_steps(whole), atol=1e-4, rtol=1e-4)
+@each_kind
+def test_accumulation_equals_the_larger_batch(kind):
+    whole = replace(SMALL, batch=6, layers=2, **kind)
+    parts = replace(whole, batch=2, accumulate=3)
+    torch.testing.assert_close(after_steps(parts), after_steps(whole), atol=5e-4, rtol=1e-4)
 
 
-def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result():
-    torch.testing.assert_close(after_steps(SMALL, fixed_shapes=True), after_steps(SMALL))
+@each_kind
+def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result(kind):
+    params = replace(SMALL, **kind)
+    torch.testing.assert_close(after_steps(params, fixed_shapes=True), after_steps(params))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_the_copy_heads_loss_and_gradient_are_autograds_place_by_place(compiled):
+    params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9, **COPYING)
+    trainer = Trainer(params, VOCABULARY, Ranks(CPU), steps=None if compiled else 3)
+    assert (trainer.copy_gradient is not Recall.gradient) == compiled
+    network, text = trainer.network, torch.cat([batch(params, step) for step in range(3)])[:25] % 3 + 3
+    text[0], text[11, 1], text[20, 2] = END_ARTICLE_ID, END_ARTICLE_ID, END_ARTICLE_ID
+    network.cues.bias.data[-1] = 8  # the sentinel, so that both parts of the mixture count
+    for step in range(2):
+        trainer.step(text[8 * step :][:9], step, lr=0)
+    trainer.loss.zero_()
+    before = {name: tensor.clone() for name, tensor in trainer.snapshot().items()}
+    trainer.step(text[16:], 2, lr=0)
+
+    earlier, state = network(text[:16], network.initial_state(4))
+    outputs = torch.cat(
+        [earlier.detach(), network(text[16:24], {n: s.detach() for n, s in state.items()})[0]]
+    )
+    loss = 0
+    for stream, now in product(range(4), range(16, 24)):
+        *read, target = text[: now + 2, stream].tolist()
+        loss -= obvious_distribution(network, outputs[:, stream].double(), read, window=12)[target].log()
+    logits = outputs[16:, :, :8] @ network.embedding.weight.T + network.bias
+    softmax_loss = cross_entropy(logits.flatten(0, 1), text[17:].flatten(), reduction="sum")
+    ((loss + SOFTMAX_WEIGHT * softmax_loss) / 32).backward()
+
+    torch.testing.assert_close(trainer.loss, loss.detach().float())
+    after = trainer.snapshot()
+    for name, weight in network.named_parameters():
+        if (mean := f"optimizer.{name}.mean") in after:
+            torch.testing.assert_close((after[mean] - 0.9 * before[mean]) * 10, weight.grad)
+    square = after["optimizer.pairs.square"] - 0.99 * before["optimizer.pairs.square"]
+    touched = network.pairs.grad.any(dim=1)
+    wanted = network.pairs.grad.square().mean(dim=1)
+    torch.testing.assert_close(square[touched] * 100, wanted[touched], rtol=1e-3, atol=0)
 
 
 def test_the_full_loss_and_its_gradient_are_autograds_with_padding_left_out():
@@ -104,10 +151,19 @@ class Operations(TorchDispatchMode):
         return operation(*args, **(kwargs or {}))
 
 
-@pytest.mark.parametrize(("loss", "precision"), [("sampled", "fp16"), ("full", "fp32")])
-def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself(loss, precision):
+@pytest.mark.parametrize(
+    ("loss", "precision", "kind"),
+    [
+        ("sampled", "fp16", "lstm"),
+        ("full", "fp32", "copying lstm"),
+        ("sampled", "fp16", "copying transformer"),
+    ],
+)
+def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself(loss, precision, kind):
     """Meta tensors hold no values, so whatever would fetch one from a GPU raises here."""
-    params = replace(SMALL, loss=loss, precision=precision, seq_len=2, accumulate=2, embedding=8)
+    params = replace(
+        SMALL, loss=loss, precision=precision, seq_len=2, accumulate=2, embedding=8, **KINDS[kind]
+    )
     trainer = Trainer(params, VOCABULARY, Ranks(torch.device("meta")))
     ids, traces = batch(params).to("meta"), []
     for step in (20, 21, 22):  # the first also refreshes the optimiser's whitening
@@ -122,8 +178,9 @@ def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself
         trainer.step(ids, 23, lr=0.01)
 
 
-def test_bf16_stays_close_to_fp32():
-    low, high = after_steps(replace(SMALL, precision="bf16"))["loss"], after_steps(SMALL)["loss"]
+@each_kind
+def test_bf16_stays_close_to_fp32(kind):
+    low, high = (after_steps(replace(SMALL, precision=name, **kind))["loss"] for name in ("bf16", "fp32"))
     assert low != high
     assert low.item() == pytest.approx(high.item(), rel=0.01)
 

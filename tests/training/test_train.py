@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 import torch
 
-from tests.training.corpora import job_on, run, weight_bytes, write_corpus
+from tests.training.corpora import KINDS, job_on, run, weight_bytes, write_corpus
 from wikilm.errors import WikilmError
 from wikilm.model.scoring import total_loss
 from wikilm.training import train as loop
-from wikilm.training.job import Logged, Sampled
+from wikilm.training.job import Logged, Sampled, Saved
 from wikilm.training.step import Trainer
 
 
@@ -48,9 +48,9 @@ def unbroken(corpus, tmp_path):
     return run(job_on(corpus, tmp_path / "unbroken"))
 
 
-@pytest.mark.parametrize("loss", ["sampled", "full"])
-def test_it_learns_that_two_words_of_sixty_can_come_next(corpus, tmp_path, loss):
-    trained = run(job_on(corpus, tmp_path, loss=loss, hidden=32, batch=16, max_steps=150, eval_every=150))
+@pytest.mark.parametrize("kind", [{"loss": "full"}, *KINDS.values()], ids=["full", *KINDS])
+def test_it_learns_that_two_words_of_sixty_can_come_next(corpus, tmp_path, kind):
+    trained = run(job_on(corpus, tmp_path, hidden=32, batch=16, max_steps=150, eval_every=150, **kind))
     assert 2 < trained.metrics["best_valid_perplexity"] < 6
 
 
@@ -63,6 +63,7 @@ def test_it_reports_curves_and_samples_as_it_goes(corpus, tmp_path, capsys):
     samples = {event.step: event.text for event in events if isinstance(event, Sampled)}
     assert list(logged) == [row["step"] for row in trained.history] == [25, 30, 50, 60, 64]
     assert [step for step in logged if "valid_perplexity" in logged[step]] == list(samples) == [30, 60, 64]
+    assert [event.last.stem[-2:] for event in events if isinstance(event, Saved)] == ["30", "60", "64"]
     assert set(logged[25]) == {
         "loss",
         "learning_rate",
@@ -91,7 +92,9 @@ def test_the_default_shape_trains_on_less_than_a_batch(tmp_path, length, words):
     assert (trained.metrics["steps"], trained.metrics["tokens"]) == (2, 2 * (length + 1))
 
 
-def test_a_run_killed_twice_gives_the_unbroken_runs_bytes(job, unbroken):
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_a_run_killed_twice_gives_the_unbroken_runs_bytes(corpus, tmp_path, kind):
+    job, unbroken = job_on(corpus, tmp_path / "run", **kind), run(job_on(corpus, tmp_path / "whole", **kind))
     run_until(job, 15)
     run_until(job, 25)
     events = []

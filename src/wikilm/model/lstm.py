@@ -34,7 +34,7 @@ class LSTM(Network):
     def run_layers(
         self, x: Tensor, starts: Tensor, state: State, masks: Masks, dtype: torch.dtype
     ) -> tuple[Tensor, State]:
-        after = {}
+        after: State = {}
         for n, layer in enumerate(self.layers):
             # Calling the module could neither mask its recurrent weights nor choose their type.
             input_weight, recurrent_weight, *biases = layer.parameters()

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file, save
+from torch.overrides import TorchFunctionMode
 
 from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
@@ -65,8 +66,23 @@ def _build(stored: Any, folder: Path) -> Network:
 
 
 def network_with(config: NetworkConfig, weights: Mapping[str, torch.Tensor]) -> Network:
-    """Built without memory or random numbers of its own, so that it costs what the weights do and no more."""
-    with torch.device("meta"):
+    """It costs about the weights' memory, whatever the config says, and none of torch's random numbers."""
+    with torch.random.fork_rng(devices=[]), _Budget(2 * sum(weight.numel() for weight in weights.values())):
         network = build_network(config)
-    network.load_state_dict({name: weight.float().clone() for name, weight in weights.items()}, assign=True)
-    return network.eval()
+    network.load_state_dict(weights)
+    return network.float().eval()
+
+
+class _Budget(TorchFunctionMode):
+    """Refuses to make tensors past a total size. The meta device would too, after a second of imports."""
+
+    def __init__(self, numbers: int) -> None:
+        super().__init__()
+        self._left = numbers
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if function in (torch.empty, torch.zeros, torch.ones, torch.full, torch.rand, torch.randn):
+            self._left -= function(*args, **(kwargs or {}) | {"device": "meta"}).numel()
+            if self._left < 0:
+                raise ValueError("the network is larger than its weights")
+        return function(*args, **kwargs or {})

@@ -11,7 +11,7 @@ from torch.nn.functional import embedding
 
 from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.model.catalog import NetworkConfig, build_network, network_class
-from wikilm.model.copying import Recall
+from wikilm.model.copying import CopyGradient, Recall
 from wikilm.model.device import fp32_precision
 from wikilm.model.head import TrainingLoss
 from wikilm.model.network import Masks, Network
@@ -104,7 +104,7 @@ class Trainer:
         self.dtype = choose_dtype(params.precision, device)
         self.fixed_shapes = device.type != "cpu"
         self.lap: Callable[[str], None] = lambda phase: None  # the profiler's hook: this phase has ended
-        self.copy_gradient = Recall.gradient
+        self.copy_gradient: Callable[..., CopyGradient] = Recall.gradient
         if (
             params.copy_window
             and device.type == "cpu"
@@ -183,7 +183,9 @@ class Trainer:
         self, streams: slice, ids: Tensor, negatives: Words, words: _Touched, pairs: _Touched | None = None
     ) -> None:
         inputs = embedding(ids[:-1], self._head.table).requires_grad_()
-        pair_inputs = pairs and embedding(pairs.rows[pairs.places[:, streams]], self._tables["pairs"])
+        pair_inputs = (
+            embedding(pairs.rows[pairs.places[:, streams]], self._tables["pairs"]) if pairs else None
+        )
         state, memory = ({name: kept[name][streams] for name in kept} for kept in (self._state, self._memory))
         outputs, state = self.network.read(
             ids[:-1], inputs, pair_inputs, state, self._dropout.of(streams), self.dtype
