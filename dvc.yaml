@@ -16,7 +16,7 @@ stages:
     params: [tokenize]
     outs: [data/tokens]
     deps: [stages/tokenize.py, src/wikilm/storage, src/wikilm/corpus/articles.py, src/wikilm/corpus/words,
-           src/wikilm/corpus/tokens, data/articles]
+           src/wikilm/corpus/tokens, pinned, data/articles]
 
   vocab:
     cmd: python -m stages.vocab
@@ -24,7 +24,7 @@ stages:
     outs: [data/vocab]
     metrics: [metrics/vocab.json: { cache: false }]
     deps: [stages/vocab.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/tokens,
-           src/wikilm/corpus/dataset, data/tokens]
+           src/wikilm/corpus/dataset, pinned, data/tokens]
 
   encode:
     cmd: python -m stages.encode
@@ -43,7 +43,7 @@ stages:
       - metrics/history.csv: { cache: false, x: step, y: loss, title: Training loss }
       - metrics/validation.csv: { cache: false, x: step, y: valid_perplexity, title: Validation perplexity }
     deps: [stages/train.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/dataset,
-           src/wikilm/model, src/wikilm/training, data/encoded, data/vocab]
+           src/wikilm/model, src/wikilm/training, pinned, data/encoded, data/vocab]
 
   evaluate:
     cmd: python -m stages.evaluate
@@ -54,7 +54,7 @@ stages:
       - metrics/coverage.csv: { cache: false, x: min_count, y: coverage, title: Coverage against cutoff }
       - metrics/frequency.csv: { cache: false, x: log2_count, y: loss, title: Test loss by word frequency }
     deps: [stages/evaluate.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/dataset,
-           src/wikilm/model, src/wikilm/evaluation, model, data/encoded, data/vocab]
+           src/wikilm/model, src/wikilm/evaluation, pinned, model, data/encoded, data/vocab]
 
   sample:
     cmd: python -m stages.sample
@@ -67,6 +67,6 @@ stages:
     cmd: python -m stages.report
     outs: [reports/report.html, reports/plots]
     deps: [stages/report.py, src/wikilm/storage, src/wikilm/model, src/wikilm/evaluation, src/wikilm/report,
-           model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
+           pinned, model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
            metrics/evaluate.json, metrics/history.csv, metrics/coverage.csv, metrics/frequency.csv,
            reports/articles.parquet, reports/samples.json]

@@ -14,6 +14,8 @@ import torch
 
 from benchmarks.plain import PlainScript
 from benchmarks.recipes import read_recipe
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.errors import WikilmError, exit_on_error
 from wikilm.model.device import choose_device
 from wikilm.training.batches import into_streams
@@ -41,7 +43,8 @@ def tokens_per_second(
     params: TrainParams, words: int, device: torch.device, graph: bool, steps: int
 ) -> float:
     ids = zipf_tokens(words)
-    trainer = Trainer(params, np.bincount(ids, minlength=words), Ranks(device), graph)
+    vocabulary = Vocabulary([str(n) for n in range(words)], np.bincount(ids, minlength=words), Tokenizer())
+    trainer = Trainer(params, vocabulary, Ranks(device), graph)
     text = np.resize(ids, (WARMUP_STEPS + steps) * params.step_tokens)
     streams = into_streams(text, params)[0].to(device)
     for step in range(WARMUP_STEPS + steps):

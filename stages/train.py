@@ -5,9 +5,10 @@ from dataclasses import asdict
 from stages import Stage, run
 from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.model.language_model import LanguageModel
-from wikilm.model.origin import Origin
+from wikilm.model.origin import Origin, read_origin
 from wikilm.model.store import save_model
 from wikilm.pipeline.paths import ENCODED, HISTORY, MODEL, VALIDATION, VOCAB
+from wikilm.pipeline.pins import pinned_parent
 from wikilm.storage.files import write_csv
 from wikilm.tracking.live import live_run
 from wikilm.training.params import TrainParams
@@ -15,10 +16,11 @@ from wikilm.training.train import train
 
 
 def main(stage: Stage) -> None:
-    params = stage.params(TrainParams)
-    origin = Origin(stage.key, stage.data_key, stage.code_key, asdict(params))
+    params, parent = stage.params(TrainParams), pinned_parent()
+    parent_key = read_origin(parent).key if parent else None
+    origin = Origin(stage.key, stage.data_key, stage.code_key, asdict(params), parent_key)
     with live_run(origin, stage.all_params, stage.scratch()) as tracker:
-        trained = train(params, ENCODED, VOCAB, stage.scratch(), tracker.listen)
+        trained = train(params, ENCODED, VOCAB, stage.scratch(), tracker.listen, parent)
         save_model(LanguageModel(trained.network, Vocabulary.load(VOCAB)), MODEL, origin)
         write_csv(HISTORY, trained.history)
         write_csv(VALIDATION, [row for row in trained.history if row["valid_perplexity"]])

@@ -12,6 +12,7 @@ NETWORKS = {
     "transformer": "wikilm.model.transformer:Transformer",
 }
 
+DEFAULT_LAYERS = {"transformer": 2}  # where train.layers is null; any other network has one
 # The largest value of each size, in params.yaml and in a stored model alike.
 LARGEST = {
     "words": 1 << 26,

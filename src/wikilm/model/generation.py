@@ -1,13 +1,13 @@
 """Writing text one word at a time, with the network's state carried along."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
+from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.network import Network
 from wikilm.model.scoring import WINDOW
@@ -37,10 +37,10 @@ class Sampling:
         if self.seed < 0:
             raise WikilmError(f"seed is {self.seed}; give a whole number from 0 up")
 
-    def probabilities(self, logits: np.ndarray) -> np.ndarray:
+    def probabilities(self, logits: np.ndarray, unknown: Sequence[int] = (UNKNOWN_ID,)) -> np.ndarray:
         logits = logits.astype(np.float64)
         if not self.allow_unknown:
-            logits[UNKNOWN_ID] = -np.inf
+            logits[list(unknown)] = -np.inf
         if self.temperature == 0:
             return (np.arange(len(logits)) == logits.argmax()).astype(np.float64)
         weights = np.exp((logits - logits.max()) / self.temperature)
@@ -58,26 +58,24 @@ class Writer:
     def __init__(self, network: Network, vocabulary: Vocabulary, sampling: Sampling) -> None:
         self._network, self._vocabulary, self._sampling = network, vocabulary, sampling
         self._random = np.random.default_rng(sampling.seed)
-        self._joiner = vocabulary.tokenizer.joiner()
+        self._speller = vocabulary.speller()
         self._state = network.initial_state(1)
         self._memory = network.head.new_memory()
-        self._unread = [END_ARTICLE_ID]
+        self._unread = [vocabulary.end_id]
 
     def read(self, text: str) -> None:
-        tokens = self._vocabulary.tokenizer.split(text)
-        self._unread += self._vocabulary.encode(tokens)
-        for token in tokens:
-            self._joiner.add(token)
+        self._unread += self._vocabulary.ids_of(text)
+        self._speller.typed(text)
 
     def write(self, words: int) -> Iterator[str]:
         """Yield the text that each of the next `words` tokens adds, spaces included."""
         if words < 0:
             raise WikilmError(f"words is {words}; give a whole number from 0 up")
         for _ in range(words):
-            probabilities = self._sampling.probabilities(self._next_logits())
+            probabilities = self._sampling.probabilities(self._next_logits(), self._vocabulary.unwritable_ids)
             word = int(self._random.choice(len(probabilities), p=probabilities))
             self._unread = [word]
-            yield self._joiner.add(self._vocabulary.tokens[word])
+            yield self._speller.add(word)
 
     @torch.no_grad()
     def _next_logits(self) -> np.ndarray:

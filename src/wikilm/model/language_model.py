@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, Vocabulary
+from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.generation import Sampling, Writer
 from wikilm.model.network import Network
@@ -53,8 +53,9 @@ class LanguageModel:
     ) -> str:
         """The prompt, followed by `words` more tokens. An empty prompt starts an article."""
         writer = self.writer(Sampling(temperature, top_k, top_p, seed, allow_unknown))
+        prompt = prompt.rstrip(" ")  # a subword brings its own space
         writer.read(prompt)
-        return prompt.rstrip(" ") + "".join(writer.write(words))
+        return prompt + "".join(writer.write(words))
 
     def writer(self, sampling: Sampling) -> Writer:
         """Start a text that is written in turns, word by word."""
@@ -64,14 +65,14 @@ class LanguageModel:
         """The exact perplexity of `text`, read as one article."""
         ids = self._article(text)
         loss, count = total_loss(self.network, [ids])
-        return Score(math.exp(loss / count), count, float(np.mean(ids == UNKNOWN_ID)))
+        return Score(math.exp(loss / count), count, float(np.mean(ids == self.vocabulary.unknown_id)))
 
     @torch.no_grad()
     def explain(self, text: str, alternatives: int = 5) -> list[Explained]:
         """What `score` sums up, token by token."""
         network, head, vocabulary = self.network, self.network.head, self.vocabulary
         ids = torch.tensor([head.end_id, *self._article(text)], device=network.device)
-        state, memory, joiner = network.initial_state(1), head.new_memory(), vocabulary.tokenizer.joiner()
+        state, memory, speller = network.initial_state(1), head.new_memory(), vocabulary.speller()
         explained: list[Explained] = []
         for inputs, targets in zip(
             ids[:-1].split(EXPLAINED_AT_ONCE), ids[1:].split(EXPLAINED_AT_ONCE), strict=True
@@ -86,10 +87,12 @@ class LanguageModel:
                 copies = places * (ids[first:stop] == target)
                 loss, copied = -logs[target].item(), copies.sum().item()
                 best = logs.topk(min(alternatives, len(logs)))
-                words = [vocabulary.tokens[word] for word in best.indices.tolist()]
+                words = [
+                    vocabulary.speller().add(n).strip() or vocabulary.tokens[n] for n in best.indices.tolist()
+                ]
                 explained.append(
                     Explained(
-                        text=joiner.add(vocabulary.tokens[target]),
+                        text=speller.add(target),
                         loss=loss,
                         alternatives=list(zip(words, best.values.exp().tolist(), strict=True)),
                         copied=min(copied * math.exp(loss), 1) if copied else 0,
@@ -99,15 +102,14 @@ class LanguageModel:
         return explained
 
     def _article(self, text: str) -> np.ndarray:
-        tokens = self.vocabulary.tokenizer.split(text.removesuffix("\n"))
-        if not text.strip() or not tokens:
+        ids = self.vocabulary.ids_of(text.removesuffix("\n"))
+        if not text.strip() or not ids:
             raise WikilmError("the text to score is empty; give at least one word")
-        return np.array([*self.vocabulary.encode(tokens), END_ARTICLE_ID])
+        return np.array([*ids, self.vocabulary.end_id])
 
     def unknown_words(self, text: str) -> list[str]:
         """The words of `text` that are not in the vocabulary, each once."""
-        tokens = dict.fromkeys(self.vocabulary.tokenizer.split(text))
-        return [token for token in tokens if token not in self.vocabulary]
+        return self.vocabulary.unknown_words(text)
 
     def __repr__(self) -> str:
         return f"LanguageModel({self.network.config})"

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from wikilm.errors import WikilmError
 from wikilm.runtime.progress import say
-from wikilm.storage.files import atomic
+from wikilm.storage.files import atomic, remove
 
 VERSION = 1
 
@@ -91,7 +91,7 @@ class Checkpoints:
             temporary.write_bytes(save(tensors, {"wikilm": json.dumps(about)}))
         latest = self.steps()[-self.keep :]
         for step in set(self.steps()) - {*latest, *map(checkpoint.record.best_step, latest)}:
-            self.path(step).unlink()
+            remove(self.path(step))
 
     def load(self, step: int) -> Checkpoint:
         about, tensors = _read(self.path(step))
@@ -111,7 +111,7 @@ class Checkpoints:
                 return record
             except UnusableCheckpoint as error:
                 say(f"warning: {error.finding}, so training does not resume at step {step}")
-                self.path(step).unlink()
+                remove(self.path(step))
         return Record()
 
 

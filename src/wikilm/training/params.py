@@ -5,7 +5,7 @@ from typing import Literal
 
 from wikilm.errors import WikilmError
 from wikilm.limits import limited
-from wikilm.model.catalog import LARGEST, NETWORKS
+from wikilm.model.catalog import DEFAULT_LAYERS, LARGEST, NETWORKS, NetworkConfig
 
 MOST = 10**12  # of steps or tokens
 LARGEST_RATE = 1e6  # far past any rate that learns, and short of what overflows
@@ -71,6 +71,19 @@ class TrainParams:
     @property
     def trained_window(self) -> int:
         return min(self.copy_window, self.copy_train_window)
+
+    def network(self, words: int, end_id: int = NetworkConfig.end_id) -> NetworkConfig:
+        return NetworkConfig(
+            words=words,
+            hidden=self.hidden,
+            embedding=self.embedding or self.hidden,
+            layers=self.layers or DEFAULT_LAYERS.get(self.model, 1),
+            model=self.model,
+            copy_window=self.copy_window,
+            pairs=self.pair_rows(words),
+            topic=self.topic_span,
+            end_id=end_id,
+        )
 
     def pair_rows(self, words: int) -> int:
         """A power of two. A small vocabulary has few pairs, and gets a small table."""

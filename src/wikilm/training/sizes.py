@@ -25,8 +25,9 @@ SIZES = (
 
 def needed_bytes(params: TrainParams, words: int) -> int:
     """On the low side, so that nothing that would fit is refused."""
-    hidden, embedding, layers = params.hidden, params.embedding or params.hidden, params.layers or 1
-    tables = words * embedding + params.pair_rows(words) * min(PAIR_WIDTH, embedding)
+    config = params.network(words)
+    hidden, embedding, layers = config.hidden, config.embedding, config.layers
+    tables = words * embedding + config.pairs * min(PAIR_WIDTH, embedding)
     matrices = layers * (2 * hidden**2 + 2 * hidden * embedding)
     scored = words if params.loss == "full" else min(params.negatives, words)
     places = params.trained_window and params.trained_window + params.seq_len

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import embedding
 
 from wikilm.corpus.dataset.vocabulary import Vocabulary
-from wikilm.model.catalog import NetworkConfig, build_network, network_class
+from wikilm.model.catalog import NetworkConfig, build_network
 from wikilm.model.copying import CopyGradient, Recall
 from wikilm.model.device import fp32_precision
 from wikilm.model.head import TrainingLoss
@@ -28,17 +28,7 @@ FEW_TOKENS = 200_000  # training on fewer takes less time than compiling the cop
 
 
 def network_config(params: TrainParams, vocabulary: Vocabulary) -> NetworkConfig:
-    return NetworkConfig(
-        words=len(vocabulary),
-        hidden=params.hidden,
-        embedding=params.embedding or params.hidden,
-        layers=params.layers or network_class(params.model).LAYERS,
-        model=params.model,
-        copy_window=params.copy_window,
-        pairs=params.pair_rows(len(vocabulary)),
-        topic=params.topic_span,
-        end_id=getattr(vocabulary, "end_id", 2),
-    )
+    return params.network(len(vocabulary), vocabulary.end_id)
 
 
 def new_network(params: TrainParams, vocabulary: Vocabulary) -> Network:

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from wikilm.errors import WikilmError
 from wikilm.model.device import choose_device
+from wikilm.model.inheriting import inherit
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
-from wikilm.model.store import network_with
+from wikilm.model.store import load_model, network_with
 from wikilm.runtime.progress import brief, progress, say
 from wikilm.training.batches import Batch, Batches, ShuffledText
 from wikilm.training.checkpoints import Checkpoint, Record, Row
@@ -71,6 +72,7 @@ def _is_finished(job: Job, record: Record) -> bool:
 
 def _train_on(job: Job, record: Record, listen: Listener) -> None:
     params, step = job.params, record.step
+    job.vocabulary.require_match(job.encoded, str(job.vocab))
     fit_threads()
     command = launcher()
     device = None if command else choose_device()
@@ -118,6 +120,8 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
             trainer.restore(checkpoint.tensors)
             record = checkpoint.record
             del checkpoint
+        elif job.parent:
+            inherit(trainer.network, job.vocabulary, load_model(job.parent))
         pace = _Pace()
         for batch in pace.waiting_for(iter(batches)):
             lr = learning_rate(params, record.step, job.steps)
