@@ -162,9 +162,7 @@ def render(report: Report, against: Report | None = None) -> str:
         "",
         f"Total: {report.tokens_per_second:,.0f} tokens/s (+-{report.uncertainty:.0%}); "
         f"peak memory {report.peak_memory_mb:,.0f} MB",
-        f"Verdict: {verdict.name}",
-        f"Evidence: {verdict.evidence}",
-        f"Try next: {verdict.experiment}",
+        str(verdict),
     ]
     if against:
         lines.append(f"Against the earlier report: {compare(report, against)}")

@@ -1,10 +1,13 @@
-"""From a profile's timings to one verdict, its evidence, and the smallest experiment to try next."""
+"""From a loop's timings to one verdict, its evidence, and the smallest experiment to try next."""
 
 from dataclasses import dataclass
 
 PHASES = "data wait", "transfer", "forward", "backward", "update"
 FEWEST_STEPS = 10
 NOTABLE_SHARE = 0.1  # mending a smaller part of the step would hardly be felt
+
+STORAGE, PREPARATION, PREFETCH, TRANSFER = "storage", "CPU preparation", "prefetch", "transfer"
+MODEL_BOUND, UNSURE = "model bound", "not enough evidence"
 
 _MODEL_EXPERIMENTS = {
     "products": "set train.loss to sampled if it is full; else halve train.negatives, then train.hidden",
@@ -32,11 +35,14 @@ class Verdict:
     evidence: str
     experiment: str
 
+    def __str__(self) -> str:
+        return f"Verdict: {self.name}\nEvidence: {self.evidence}\nTry next: {self.experiment}"
+
 
 def judge(timings: Timings) -> Verdict:
     if timings.steps < FEWEST_STEPS or not timings.windows:
         return Verdict(
-            "not enough evidence",
+            UNSURE,
             f"only {timings.steps} step(s) and {timings.windows} read(s) of data were timed",
             f"profile at least {4 * FEWEST_STEPS} steps",
         )
@@ -45,13 +51,13 @@ def judge(timings: Timings) -> Verdict:
         return _judge_waiting(timings)
     if moving >= NOTABLE_SHARE:
         return Verdict(
-            "transfer",
+            TRANSFER,
             f"copying tokens to the device takes {moving:.0%} of a step",
             "profile again with no other job on this GPU, and check its link with `nvidia-smi -q`",
         )
     products, update = timings.share("forward", "backward"), timings.share("update")
     return Verdict(
-        "model bound",
+        MODEL_BOUND,
         f"forward and backward take {products:.0%} of a step, the update {update:.0%}, "
         f"and data {waiting + moving:.1%}",
         _MODEL_EXPERIMENTS["update" if update > products / 2 else "products"],
@@ -66,9 +72,7 @@ def _judge_waiting(timings: Timings) -> Verdict:
         f"and preparing {timings.prepare * 1e3:.2f} ms"
     )
     if timings.read + timings.prepare < computing:  # the reader is fast enough, but not early enough
-        return Verdict("prefetch", evidence, "leave the reader a core: lower OMP_NUM_THREADS by one")
+        return Verdict(PREFETCH, evidence, "leave the reader a core: lower OMP_NUM_THREADS by one")
     if timings.read >= timings.prepare:
-        return Verdict("storage", evidence, "put the project's data/encoded on a local SSD and profile again")
-    return Verdict(
-        "CPU preparation", evidence, "stop other work on this machine, or give the job one more core"
-    )
+        return Verdict(STORAGE, evidence, "put the project's data/encoded on a local SSD and profile again")
+    return Verdict(PREPARATION, evidence, "stop other work on this machine, or give the job one more core")

@@ -1,0 +1,185 @@
+"""`wikilm.audit`: whether somebody else's training loop waits for its data, and for what."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Generic, TypeVar
+
+from wikilm.profiler.clocks import Effort, HostClock, OwnEffort, clock_of_the_loop, helpers_efforts
+from wikilm.profiler.verdict import (
+    FEWEST_STEPS,
+    MODEL_BOUND,
+    NOTABLE_SHARE,
+    PREFETCH,
+    PREPARATION,
+    STORAGE,
+    UNSURE,
+    Verdict,
+)
+
+T = TypeVar("T")
+
+
+def audit(loader: Iterable[T]) -> "Audit[T]":
+    """Wrap any iterable of batches. Loop over the result in its place, and then print its `report()`."""
+    return Audit(loader)
+
+
+@dataclass(frozen=True, repr=False)
+class AuditReport:
+    device: str
+    workers: int  # that the loader says it has
+    steps: int
+    waiting: float  # seconds in all, as are the next two
+    restarting: float  # the part of the waiting that came at the start of a later pass
+    computing: float
+    busy_share: float  # of its time, in which the busiest reader worked and did not sleep
+
+    @property
+    def wait_share(self) -> float:
+        return self.waiting / (self.waiting + self.computing) if self.waiting else 0.0
+
+    @property
+    def verdict(self) -> str:
+        return self._judge().name
+
+    @property
+    def evidence(self) -> str:
+        return self._judge().evidence
+
+    @property
+    def experiment(self) -> str:
+        return self._judge().experiment
+
+    def __repr__(self) -> str:
+        return f"Measured: {self.steps:,} steps on {self.device}\n{self._judge()}"
+
+    def _judge(self) -> Verdict:
+        if self.steps < FEWEST_STEPS:
+            enough = 4 * FEWEST_STEPS + self.workers
+            return Verdict(UNSURE, f"only {self.steps} step(s) were timed", f"run at least {enough} batches")
+        waiting, computing = (seconds / self.steps * 1e3 for seconds in (self.waiting, self.computing))
+        waits = (
+            f"the loop waits for data {self.wait_share:.1%} of the time, "
+            f"{waiting:.2f} ms for each {computing:.2f} ms of computing"
+        )
+        if self.wait_share < NOTABLE_SHARE:
+            return Verdict(MODEL_BOUND, waits, "leave the loader alone, and time the parts of the step")
+        if self.workers and self.restarting > self.waiting / 2:
+            evidence = f"{waits}; {self.restarting / self.waiting:.0%} of that is at the start of a pass"
+            return Verdict(PREFETCH, evidence, "keep the workers between passes: persistent_workers=True")
+        more = f"raise num_workers from {self.workers}" if self.workers else "read ahead, with num_workers=2"
+        if self.busy_share < 0.5:
+            evidence = f"{waits}; the reader sleeps {1 - self.busy_share:.0%} of its time, as on a slow disk"
+            return Verdict(STORAGE, evidence, f"put the data on a local SSD, or {more}")
+        evidence = f"{waits}; the reader computes {self.busy_share:.0%} of its time"
+        return Verdict(PREPARATION, evidence, f"prepare the data once, before training, or {more}")
+
+
+class Audit(Generic[T]):
+    """Stands in for a loader, over any number of passes. The time between passes is not counted."""
+
+    def __init__(self, loader: Iterable[T]) -> None:
+        self._loader, self._workers = loader, getattr(loader, "num_workers", 0)
+        self._clock: HostClock | None = None  # chosen after the warm-up, when the loop has taken its device
+        self._pending: deque[tuple[Any, Any, Any, bool]] = deque()  # steps that a GPU may not have reached
+        self._steps, self._waiting, self._restarting, self._computing = 0, 0.0, 0.0, 0.0
+        self._readers = _Readers()
+
+    def __len__(self) -> int:
+        return len(self._loader)  # type: ignore[arg-type]
+
+    def __bool__(self) -> bool:
+        return bool(self._loader)
+
+    def __getattr__(self, name: str) -> Any:
+        """The loader's own attributes, such as `dataset` and `sampler`."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._loader, name)
+
+    def __iter__(self) -> Iterator[T]:
+        batches, starting = _started_lazily(self._loader), max(self._workers, 1)
+        numbers = count()
+        if not self._clock:  # the first batch of each worker, and the first step, are slow but once
+            for number, batch in zip(numbers, batches, strict=False):
+                yield batch
+                if number + 1 == starting:
+                    break
+            self._clock = clock_of_the_loop()
+        clock, readers = self._clock, self._readers
+        readers.start_pass()
+        with closing(OwnEffort()) as effort:
+            asked = clock.mark()
+            for number in numbers:
+                before = effort.read()
+                try:
+                    batch = next(batches)
+                except StopIteration:
+                    return
+                readers.fetched(effort.read() - before)
+                got = clock.mark()
+                yield batch
+                self._pending.append((asked, got, asked := clock.mark(), number < starting))
+                self._book(clock, wait=False)
+                waits = number + 1 >= starting and self._waiting > self._computing * NOTABLE_SHARE / 2
+                if waits and readers.look(number):
+                    asked = clock.mark()
+
+    def report(self) -> AuditReport:
+        """The verdict on the steps so far."""
+        clock = self._clock or HostClock()
+        self._book(clock, wait=True)
+        times = self._waiting, self._restarting, self._computing
+        return AuditReport(clock.device, self._workers, self._steps, *times, self._readers.busy_share())
+
+    def _book(self, clock: HostClock, wait: bool) -> None:
+        while self._pending and clock.has_passed(self._pending[0][2], wait):
+            asked, got, done, restart = self._pending.popleft()
+            waited = clock.seconds(asked, got)
+            self._steps += 1
+            self._waiting += waited
+            self._restarting += waited * restart
+            self._computing += clock.seconds(got, done)
+
+
+def _started_lazily(loader: Iterable[T]) -> Iterator[T]:
+    """So that the start of a DataLoader's workers counts as the wait for the first batch."""
+    yield from loader
+
+
+class _Readers:
+    """How busy those are who may be making the batches: the loop's own thread, other threads, processes."""
+
+    def __init__(self) -> None:
+        self._own = Effort(0, 0)  # during the fetches
+        self._helpers = (0.0, 0.0)  # the longest time for which they were watched, and their busy share in it
+        self.start_pass()
+
+    def start_pass(self) -> None:
+        self._first: dict[int, Effort] = {}
+        self._next_look, self._gap = 0, 2
+
+    def fetched(self, effort: Effort) -> None:
+        self._own += effort
+
+    def look(self, number: int) -> bool:
+        """Look at the helpers if that is due. It takes milliseconds, so the gap doubles each time."""
+        if number < self._next_look:
+            return False
+        self._next_look, self._gap = number + self._gap, 2 * self._gap
+        watched, threads, processes = 0.0, 0.0, 0.0
+        for task, is_thread, now in helpers_efforts():
+            effort = now - self._first.setdefault(task, now)
+            watched = max(watched, effort.free)
+            if is_thread:
+                threads += effort.busy_share  # they take turns at one interpreter
+            else:
+                processes = max(processes, effort.busy_share)
+        self._helpers = max(self._helpers, (watched, max(threads, processes)))
+        return True
+
+    def busy_share(self) -> float:
+        return min(max(self._own.busy_share, self._helpers[1]), 1)

@@ -1,0 +1,123 @@
+"""Clocks for a loop that is not ours: when its device ran dry, and whether its readers work or sleep."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+
+class HostClock:
+    device = "cpu"
+
+    def mark(self) -> Any:
+        return time.perf_counter()
+
+    def has_passed(self, mark: Any, wait: bool) -> bool:
+        return True
+
+    def seconds(self, start: Any, end: Any) -> float:
+        return end - start
+
+
+class CudaClock(HostClock):
+    """Marks are events in the GPU's queue, which it passes when it has done all the work before them.
+
+    So the time between two marks around a fetch is how long the GPU stood idle, and nothing waits for it.
+    """
+
+    def __init__(self, cuda: Any, index: int) -> None:
+        self._cuda, self._stream, self.device = cuda, cuda.current_stream(index), f"cuda:{index}"
+
+    def mark(self) -> Any:
+        event = self._cuda.Event(enable_timing=True)
+        event.record(self._stream)
+        return event
+
+    def has_passed(self, mark: Any, wait: bool) -> bool:
+        if wait:
+            mark.synchronize()
+        return mark.query()
+
+    def seconds(self, start: Any, end: Any) -> float:
+        return start.elapsed_time(end) / 1000
+
+
+def clock_of_the_loop() -> HostClock:
+    """That of the GPU on which this process holds the most memory, if it uses one."""
+    cuda = getattr(sys.modules.get("torch"), "cuda", None)
+    if cuda and cuda.is_initialized():
+        index = max(range(cuda.device_count()), key=cuda.memory_allocated)
+        if cuda.memory_allocated(index):
+            return CudaClock(cuda, index)
+    return HostClock()
+
+
+@dataclass(slots=True)
+class Effort:
+    """Two running clocks of a thread or process, or the difference between two readings of them."""
+
+    working: float  # seconds on a core
+    free: float  # seconds in which it worked or slept, but did not queue for a core
+
+    def __add__(self, other: "Effort") -> "Effort":
+        return Effort(self.working + other.working, self.free + other.free)
+
+    def __sub__(self, other: "Effort") -> "Effort":
+        return Effort(self.working - other.working, self.free - other.free)
+
+    @property
+    def busy_share(self) -> float:
+        return self.working / self.free if self.free > 0 else 0.0
+
+
+class OwnEffort:
+    """Reads the effort of the thread that makes it, in a few microseconds."""
+
+    def __init__(self) -> None:
+        self._file: int | None = None
+        with suppress(OSError):
+            self._file = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
+
+    def read(self) -> Effort:
+        queued = 0.0 if self._file is None else _queued(os.pread(self._file, 100, 0))
+        return Effort(time.thread_time(), time.perf_counter() - queued)
+
+    def close(self) -> None:
+        if self._file is not None:
+            os.close(self._file)
+
+
+def helpers_efforts() -> Iterator[tuple[int, bool, Effort]]:
+    """For each child process and each other Python thread: its id, whether it is a thread, and its effort.
+
+    Other threads are left out, since torch's own spin for a while after each step.
+    """
+    own = psutil.Process()
+    with suppress(psutil.Error):
+        threads = {thread.native_id for thread in threading.enumerate()} - {threading.get_native_id()}
+        for thread in own.threads() if threads else []:
+            if thread.id in threads:
+                yield thread.id, True, _effort(thread.id, thread.user_time + thread.system_time)
+    for child in own.children(recursive=True):
+        with suppress(psutil.Error):
+            times = child.cpu_times()
+            yield child.pid, False, _effort(child.pid, times.user + times.system)
+
+
+def _effort(task: int, working: float) -> Effort:
+    queued = 0.0
+    with suppress(OSError):
+        queued = _queued(Path(f"/proc/{task}/schedstat").read_bytes())
+    return Effort(working, time.perf_counter() - queued)
+
+
+def _queued(schedstat: bytes) -> float:
+    """Only Linux tells this. Without it, a busy reader on a crowded machine can pass for a sleeping one."""
+    return int(schedstat.split()[1]) / 1e9
