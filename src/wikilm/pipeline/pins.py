@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wikilm.errors import WikilmError
-from wikilm.model.catalog import NetworkConfig, network_class
+from wikilm.model.catalog import NetworkConfig
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER
 from wikilm.storage.files import MANIFEST, read_json
 from wikilm.training.params import TrainParams
@@ -76,12 +76,10 @@ def _unmet(needs: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
 
 def _network_needs(parent: NetworkConfig, train: TrainParams) -> dict[str, Any]:
     """The layers must be the parent's. A copy head, pairs and a topic may be added, but not taken away."""
-    needs: dict[str, Any] = {"model": parent.model, "hidden": parent.hidden}
-    train = replace(train, **needs)
-    if (train.embedding or train.hidden) != parent.embedding:
-        needs["embedding"] = parent.embedding
-    if (train.layers or network_class(train.model).LAYERS) != parent.layers:
-        needs["layers"] = parent.layers
+    needs: dict[str, Any] = {}
+    for name in ("model", "hidden", "embedding", "layers"):  # where one is null, it follows those before it
+        if getattr(replace(train, **needs).network(parent.words), name) != getattr(parent, name):
+            needs[name] = getattr(parent, name)
     if not train.copy_window:
         needs["copy_window"] = parent.copy_window
     if not train.topic_span:
