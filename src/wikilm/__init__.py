@@ -13,14 +13,18 @@ if TYPE_CHECKING:
     from wikilm.loading import load
     from wikilm.model.generation import Sampling
     from wikilm.model.language_model import LanguageModel, Score
+    from wikilm.profiler.auditing import audit
+    from wikilm.sequences import dataset
 
-__all__ = ["LanguageModel", "Sampling", "Score", "WikilmError", "load"]
+__all__ = ["LanguageModel", "Sampling", "Score", "WikilmError", "audit", "dataset", "load"]
 
 _MODULES = {
     "LanguageModel": "wikilm.model.language_model",
     "Sampling": "wikilm.model.generation",
     "Score": "wikilm.model.language_model",
     "WikilmError": "wikilm.errors",
+    "audit": "wikilm.profiler.auditing",
+    "dataset": "wikilm.sequences",
     "load": "wikilm.loading",
 }
 
