@@ -39,9 +39,5 @@ class NetworkConfig:
     end_id: int = 2  # the token between two articles
 
 
-def network_class(name: str) -> type["Network"]:
-    return resolve_name(NETWORKS[name])
-
-
 def build_network(config: NetworkConfig) -> "Network":
-    return network_class(config.model)(config)
+    return resolve_name(NETWORKS[config.model])(config)

@@ -35,8 +35,6 @@ class Dropout:
 class Network(nn.Module, ABC):
     """Turns tokens into the outputs from which its head predicts. A subclass supplies the layers between."""
 
-    LAYERS = 1
-
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config = config

@@ -18,8 +18,6 @@ LONGEST_WAVE = 1000  # the base of the rotary positions
 class Transformer(Network):
     """Its width is `embedding`, and `hidden` is that of each feed-forward layer."""
 
-    LAYERS = 2
-
     def new_layers(self) -> tuple[nn.ModuleList, int]:
         width = self.config.embedding
         return nn.ModuleList(Block(width, self.config.hidden) for _ in range(self.config.layers)), width
