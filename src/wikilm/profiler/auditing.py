@@ -1,13 +1,13 @@
 """`wikilm.audit`: whether somebody else's training loop waits for its data, and for what."""
 
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, TypeVar
 
-from wikilm.profiler.clocks import Effort, HostClock, OwnEffort, clock_of_the_loop, helpers_efforts
+from wikilm.profiler.clocks import Effort, HostClock, clock_of_the_loop, helpers_efforts, own_effort
 from wikilm.profiler.verdict import (
     FEWEST_STEPS,
     MODEL_BOUND,
@@ -111,22 +111,21 @@ class Audit(Generic[T]):
             self._clock = clock_of_the_loop()
         clock, readers = self._clock, self._readers
         readers.start_pass()
-        with closing(OwnEffort()) as effort:
-            asked = clock.mark()
-            for number in numbers:
-                before = effort.read()
-                try:
-                    batch = next(batches)
-                except StopIteration:
-                    return
-                readers.fetched(effort.read() - before)
-                got = clock.mark()
-                yield batch
-                self._pending.append((asked, got, asked := clock.mark(), number < starting))
-                self._book(clock, wait=False)
-                waits = number + 1 >= starting and self._waiting > self._computing * NOTABLE_SHARE / 2
-                if waits and readers.look(number):
-                    asked = clock.mark()
+        asked = clock.mark()
+        for number in numbers:
+            before = own_effort(readers.crowded)
+            try:
+                batch = next(batches)
+            except StopIteration:
+                return
+            readers.own += own_effort(readers.crowded) - before
+            got = clock.mark()
+            yield batch
+            self._pending.append((asked, got, asked := clock.mark(), number < starting))
+            self._book(clock, wait=False)
+            waits = number + 1 >= starting and self._waiting > self._computing * NOTABLE_SHARE / 2
+            if waits and readers.look(number):
+                asked = clock.mark()
 
     def report(self) -> AuditReport:
         """The verdict on the steps so far."""
@@ -154,7 +153,9 @@ class _Readers:
     """How busy those are who may be making the batches: the loop's own thread, other threads, processes."""
 
     def __init__(self) -> None:
-        self._own = Effort(0, 0)  # during the fetches
+        self.own = Effort(0, 0)  # during the fetches
+        self.crowded = False  # whether the loop's thread has to queue for a core
+        self._began = time.perf_counter(), own_effort(crowded=True)
         self._helpers = (0.0, 0.0)  # the longest time for which they were watched, and their busy share in it
         self.start_pass()
 
@@ -162,14 +163,13 @@ class _Readers:
         self._first: dict[int, Effort] = {}
         self._next_look, self._gap = 0, 2
 
-    def fetched(self, effort: Effort) -> None:
-        self._own += effort
-
     def look(self, number: int) -> bool:
-        """Look at the helpers if that is due. It takes milliseconds, so the gap doubles each time."""
+        """Look around if that is due. It is slow, so the gap doubles each time."""
         if number < self._next_look:
             return False
         self._next_look, self._gap = number + self._gap, 2 * self._gap
+        started, effort = self._began
+        self.crowded = (own_effort(crowded=True) - effort).free < 0.95 * (time.perf_counter() - started)
         watched, threads, processes = 0.0, 0.0, 0.0
         for task, is_thread, now in helpers_efforts():
             effort = now - self._first.setdefault(task, now)
@@ -182,4 +182,4 @@ class _Readers:
         return True
 
     def busy_share(self) -> float:
-        return min(max(self._own.busy_share, self._helpers[1]), 1)
+        return min(max(self.own.busy_share, self._helpers[1]), 1)

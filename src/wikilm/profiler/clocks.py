@@ -1,6 +1,6 @@
 """Clocks for a loop that is not ours: when its device ran dry, and whether its readers work or sleep."""
 
-import os
+import multiprocessing
 import sys
 import threading
 import time
@@ -77,47 +77,35 @@ class Effort:
         return self.working / self.free if self.free > 0 else 0.0
 
 
-class OwnEffort:
-    """Reads the effort of the thread that makes it, in a few microseconds."""
-
-    def __init__(self) -> None:
-        self._file: int | None = None
-        with suppress(OSError):
-            self._file = os.open("/proc/thread-self/schedstat", os.O_RDONLY)
-
-    def read(self) -> Effort:
-        queued = 0.0 if self._file is None else _queued(os.pread(self._file, 100, 0))
-        return Effort(time.thread_time(), time.perf_counter() - queued)
-
-    def close(self) -> None:
-        if self._file is not None:
-            os.close(self._file)
+def own_effort(crowded: bool) -> Effort:
+    """That of this thread. Unless the machine is `crowded`, queueing is not worth the cost of asking."""
+    queued = queued_seconds(threading.get_native_id()) if crowded else 0.0
+    return Effort(time.thread_time(), time.perf_counter() - queued)
 
 
 def helpers_efforts() -> Iterator[tuple[int, bool, Effort]]:
-    """For each child process and each other Python thread: its id, whether it is a thread, and its effort.
+    """For each worker process and each other Python thread: its id, whether it is a thread, and its effort.
 
     Other threads are left out, since torch's own spin for a while after each step.
     """
-    own = psutil.Process()
-    with suppress(psutil.Error):
-        threads = {thread.native_id for thread in threading.enumerate()} - {threading.get_native_id()}
-        for thread in own.threads() if threads else []:
-            if thread.id in threads:
-                yield thread.id, True, _effort(thread.id, thread.user_time + thread.system_time)
-    for child in own.children(recursive=True):
-        with suppress(psutil.Error):
-            times = child.cpu_times()
-            yield child.pid, False, _effort(child.pid, times.user + times.system)
+    threads = {thread.native_id for thread in threading.enumerate()} - {threading.get_native_id()}
+    for thread in psutil.Process().threads() if threads else []:
+        if thread.id in threads:
+            yield thread.id, True, _effort(thread.id, thread.user_time + thread.system_time)
+    for child in multiprocessing.active_children():
+        with suppress(psutil.Error):  # it has just ended
+            process = psutil.Process(child.pid)
+            times = process.cpu_times()
+            yield process.pid, False, _effort(process.pid, times.user + times.system)
+
+
+def queued_seconds(task: int) -> float:
+    """Only Linux tells this. Without it, a busy reader on a crowded machine can pass for a sleeping one."""
+    try:
+        return int(Path(f"/proc/{task}/schedstat").read_bytes().split()[1]) / 1e9
+    except OSError:
+        return 0.0
 
 
 def _effort(task: int, working: float) -> Effort:
-    queued = 0.0
-    with suppress(OSError):
-        queued = _queued(Path(f"/proc/{task}/schedstat").read_bytes())
-    return Effort(working, time.perf_counter() - queued)
-
-
-def _queued(schedstat: bytes) -> float:
-    """Only Linux tells this. Without it, a busy reader on a crowded machine can pass for a sleeping one."""
-    return int(schedstat.split()[1]) / 1e9
+    return Effort(working, time.perf_counter() - queued_seconds(task))
