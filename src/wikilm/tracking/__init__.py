@@ -2,8 +2,8 @@
 
 import os
 
-# MLflow reads these when it is imported or first used. The user's own settings win.
-for _name, _value in {
+# MLflow reads these when it is imported or used.
+SETTINGS = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_MODEL_CATALOG_URI": "",  # fetched from the internet otherwise
     "MLFLOW_DISABLE_AGENT_HINT": "true",
@@ -15,5 +15,13 @@ for _name, _value in {
     # With MLflow's own values, each call to a server that has gone takes four minutes to fail.
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "20",
-}.items():
-    os.environ.setdefault(_name, _value)
+}
+
+
+def apply_settings() -> None:
+    """The user's own settings win."""
+    for name, value in SETTINGS.items():
+        os.environ.setdefault(name, value)
+
+
+apply_settings()

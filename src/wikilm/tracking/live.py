@@ -1,10 +1,10 @@
-"""Logging while a model trains, from a thread of its own, so that training never waits for MLflow."""
+"""Logging while a model trains, from threads of its own, so that training never waits for MLflow."""
 
 import os
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,81 +14,125 @@ from mlflow.system_metrics.system_metrics_monitor import SystemMetricsMonitor
 
 from wikilm.model.device import choose_device
 from wikilm.model.origin import Origin
+from wikilm.pipeline.paths import VOCAB
 from wikilm.runtime.progress import say
 from wikilm.storage.files import write_text
+from wikilm.tracking.outbox import Outbox
 from wikilm.tracking.provenance import Blocks, code_tags, machine_tags, params_as_run
-from wikilm.tracking.runs import CURVES, PROCESS_TAG, complete_run, create_run, mark_dead_runs, process_tag
+from wikilm.tracking.runs import (
+    CURVES,
+    PROCESS_TAG,
+    SECONDS,
+    complete_run,
+    create_run,
+    mark_dead_runs,
+    process_tag,
+)
 from wikilm.tracking.store import Store, connect, explained, optional
-from wikilm.training.job import Event, Logged, Sampled
+from wikilm.training.job import Event, Sampled, Saved
 
 SECONDS_BETWEEN_SENDS = 5
+SECONDS_TO_LEAVE = 25  # for a stopped run's last checkpoint; a spot machine gets 30 seconds' notice
+UPLOADS_SHARE = 0.005  # of one core's time
 
 
 class Tracker:
-    """Holds training's events until the store has taken them."""
+    """Holds training's events until the store has taken them. Files go by a thread apart from figures."""
 
-    def __init__(self, store: Store, run: Run) -> None:
-        self._store, self._run_id = store, run.info.run_id
+    def __init__(self, store: Store, run: Run, outbox: Outbox) -> None:
+        self._store, self._run_id, self._outbox = store, run.info.run_id, outbox
         # A resumed run repeats the steps since its checkpoint.
         self._last_steps = {metric.key: metric.step for metric in run.to_proto().data.metrics}
+        self._started = time.monotonic() - run.data.metrics.get(SECONDS, 0)
         self._points: deque[Metric] = deque()
-        self._samples: deque[Sampled] = deque()
-        self._system = SystemMetricsMonitor(self._run_id, resume_logging=True)
-        self._stopping = threading.Event()
-        self._sender = threading.Thread(target=self._keep_sending, daemon=True)
-        self._sender.start()
+        self._system = SystemMetricsMonitor(
+            self._run_id, resume_logging=True, tracking_uri=store.client.tracking_uri
+        )
+        self._stopping, self._saved, self._warned = threading.Event(), threading.Event(), False
+        self._logger, self._uploader = _start(self._keep_logging), _start(self._keep_uploading)
 
     def listen(self, event: Event) -> None:
         if isinstance(event, Sampled):
-            self._samples.append(event)
-            return
-        if not isinstance(event, Logged):
-            return
-        for key, value in event.metrics.items():
-            name = CURVES.get(key, key)
-            if event.step > self._last_steps.get(name, -1):
-                self._points.append(Metric(name, value, round(time.time() * 1000), event.step))
+            self._outbox.put_sample(event.step, event.text)
+        elif isinstance(event, Saved):
+            self._outbox.put_checkpoints({"best": event.best, "last": event.last})
+            self._saved.set()
+        else:
+            for key, value in (event.metrics | {SECONDS: time.monotonic() - self._started}).items():
+                name = CURVES.get(key, key)
+                if event.step > self._last_steps.get(name, -1):
+                    self._points.append(Metric(name, value, round(time.time() * 1000), event.step))
 
     def finish(self, checkpoints: Mapping[str, Path]) -> None:
+        """Send the model first. What does not arrive stays in the outbox."""
+        self._stop()
+        self._outbox.put_checkpoints(checkpoints)
         with optional("the end of the run"):
-            self._drain()
-            for name, path in checkpoints.items():
-                self._store.client.log_artifact(self._run_id, str(path), f"checkpoints/{name}")
+            self._end_log()
             complete_run(self._store, self._run_id)
+            self._uploader.join()
+            self._outbox.send_all()
 
     def abandon(self, status: str) -> None:
-        with suppress(Exception):  # the fault that ended the training is the one to report
-            self._drain()
-            self._store.client.set_terminated(self._run_id, status)
+        self._stop()
+        _start(lambda: self._leave(status)).join(SECONDS_TO_LEAVE)
 
-    def _drain(self) -> None:
+    def _stop(self) -> None:
         self._stopping.set()
-        self._sender.join()
-        self._send()
+        self._saved.set()
 
-    def _keep_sending(self) -> None:
-        warned = False
+    def _leave(self, status: str) -> None:
+        with suppress(Exception):  # the fault that ended the training is the one to report
+            self._end_log()
+            self._store.client.set_terminated(self._run_id, status)
+            self._uploader.join()
+            self._outbox.send_all()
+
+    def _end_log(self) -> None:
+        self._logger.join()
+        self._log()
+
+    def _keep_logging(self) -> None:
         while not self._stopping.wait(SECONDS_BETWEEN_SENDS):
-            try:
-                self._send()
-            except Exception:
-                if not warned:
-                    say("warning: MLflow does not answer; training goes on, and its log is sent later")
-                warned = True
+            with self._warning_once():
+                self._log()
 
-    def _send(self) -> None:
-        """Each event leaves its queue only once it has arrived."""
+    def _keep_uploading(self) -> None:
+        while self._saved.wait() and not self._stopping.is_set():
+            self._saved.clear()
+            started, cost = time.monotonic(), None
+            with self._warning_once(), suppress(FileNotFoundError):  # a checkpoint gave way to a later one
+                cost = self._outbox.send()
+            if cost is None:
+                self._saved.set()
+            rest = max(SECONDS_BETWEEN_SENDS, time.monotonic() - started, (cost or 0) / UPLOADS_SHARE)
+            if self._stopping.wait(rest):
+                return
+
+    @contextmanager
+    def _warning_once(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            if not (self._warned or self._stopping.is_set()):
+                say("warning: MLflow does not answer; training goes on, and its log is sent later")
+            self._warned = True
+
+    def _log(self) -> None:
+        """Each point leaves its queue only once it has arrived."""
         points = list(self._points)
         self._store.client.log_batch(self._run_id, points)
         for _ in points:
             self._points.popleft()
-        while self._samples:
-            sample = self._samples[0]
-            self._store.client.log_text(self._run_id, sample.text, f"samples/step-{sample.step:08d}.txt")
-            self._samples.popleft()
         self._system.collect_metrics()
         self._system.publish_metrics(self._system.aggregate_metrics())
         self._system.mlflow_logger.flush()
+
+
+def _start(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
 
 
 @contextmanager
@@ -107,9 +151,11 @@ def live_run(origin: Origin, params: Blocks, scratch: Path) -> Iterator[Tracker]
             run = create_run(
                 store, origin, params_as_run(params) if "DVC_STAGE" in os.environ else params, tags
             )
-        tracker = Tracker(store, run)
+        outbox = Outbox(store, run)
+        tracker = Tracker(store, run, outbox)
     try:
         write_text(note, run.info.run_id)
+        outbox.put_description(origin, VOCAB)
         say(f"train: MLflow run {run.info.run_name} ({run.info.run_id})")
         yield tracker
     except BaseException as error:

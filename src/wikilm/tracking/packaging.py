@@ -1,23 +1,25 @@
-"""A model folder as an MLflow model, and back."""
+"""A model folder as an MLflow model, which is served with nothing else of ours."""
 
-import re
+import shutil
 import tempfile
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zipfile
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 import mlflow
-from mlflow.entities import LoggedModelStatus, Run
-from mlflow.models import ModelSignature
+from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus, Run
+from mlflow.exceptions import MlflowException
+from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 
-from wikilm.errors import WikilmError
-from wikilm.model.store import WEIGHTS
-from wikilm.tracking.store import Store, connect, explained, writable_copy
+from wikilm.storage.files import remove
+from wikilm.tracking.store import Store
+from wikilm.tracking.uploads import upload
 
 NAME = "model"
+PACKAGE = Path(__file__).parent.parent
 REQUIREMENTS = ("mlflow", "torch", "numpy", "pyarrow", "regex", "safetensors")
 SIGNATURE = ModelSignature(
     inputs=Schema([ColSpec("string", "prompt")]),
@@ -35,42 +37,49 @@ SIGNATURE = ModelSignature(
 )
 
 
-def log_model(run_id: str, folder: Path) -> None:
-    """Log the folder together with this package's code, so that it is served with nothing else of ours."""
+def log_model(store: Store, run: Run, folder: Path) -> None:
+    client, run_id = store.client, run.info.run_id
+    logged = client.create_logged_model(run.info.experiment_id, NAME, run_id, params=run.data.params)
+    with tempfile.TemporaryDirectory() as scratch:
+        upload(store.files(logged.artifact_location), _package(folder, logged, Path(scratch)))
+    client.log_outputs(run_id, [LoggedModelOutput(logged.model_id, step=0)])
+    client.finalize_logged_model(logged.model_id, LoggedModelStatus.READY)
+
+
+def logged_model(client: mlflow.MlflowClient, run: Run) -> LoggedModel | None:
+    """The run's model, if it has arrived whole."""
+    for output in run.outputs.model_outputs if run.outputs else []:
+        with suppress(MlflowException):  # it was deleted
+            if (model := client.get_logged_model(output.model_id)).status == LoggedModelStatus.READY:
+                return model
+    return None
+
+
+def _package(folder: Path, logged: LoggedModel, scratch: Path) -> Path:
     import pandas as pd  # comes with MLflow
 
-    here = Path(__file__).parent
-    with (
-        mlflow.start_run(run_id, log_system_metrics=False),
-        warnings.catch_warnings(action="ignore"),
-        writable_copy(folder) as copy,
-    ):
-        mlflow.pyfunc.log_model(
-            name=NAME,
-            python_model=str(here / "served.py"),
-            artifacts={NAME: copy},
-            code_paths=[str(here.parent)],
+    model = shutil.copytree(folder, scratch / NAME, copy_function=shutil.copyfile)  # DVC's are read-only
+    libraries = [*REQUIREMENTS, *(["tokenizers"] if any(folder.rglob("tokenizer.json")) else [])]
+    about = {"run_id": logged.source_run_id, "model_id": logged.model_id, "model_uuid": logged.model_id}
+    with warnings.catch_warnings(action="ignore"):
+        mlflow.pyfunc.save_model(
+            scratch / "package",
+            mlflow_model=Model(artifact_path=logged.artifact_location, **about),
+            python_model=str(PACKAGE / "tracking" / "served.py"),
+            artifacts={NAME: str(model), "code": str(_zipped_code(scratch / "code.zip"))},
             signature=SIGNATURE,
             input_example=pd.DataFrame({"prompt": ["The river"]}),
             # A local version, such as +cpu, names a build that the package index does not have.
-            pip_requirements=[f"{name}=={version(name).partition('+')[0]}" for name in REQUIREMENTS],
+            pip_requirements=[f"{name}=={version(name).partition('+')[0]}" for name in libraries],
         )
+    remove(*(scratch / "package").rglob("__pycache__"))
+    return scratch / "package"
 
 
-def has_model(store: Store, run: Run) -> bool:
-    models = store.client.search_logged_models([store.experiment], f"source_run_id = '{run.info.run_id}'")
-    return any(model.status == LoggedModelStatus.READY for model in models)
-
-
-@contextmanager
-def downloaded(uri: str) -> Iterator[Path]:
-    """The model folder inside an MLflow run or model. None of the code logged beside it is run."""
-    connect()
-    if re.fullmatch("runs:/[^/]+/?", uri):
-        uri = f"{uri.rstrip('/')}/{NAME}"
-    with tempfile.TemporaryDirectory() as folder:
-        with explained(f"cannot fetch {uri}", "look the run or model up in `wikilm ui`"):
-            mlflow.artifacts.download_artifacts(uri, dst_path=folder)
-        if not (weights := next(Path(folder).rglob(WEIGHTS), None)):
-            raise WikilmError(f"{uri} holds no wikilm model; look the run or model up in `wikilm ui`")
-        yield weights.parent
+def _zipped_code(path: Path) -> Path:
+    """One upload in place of two hundred."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for file in sorted(filter(Path.is_file, PACKAGE.rglob("*"))):
+            if not {"__pycache__", "house"} & set(file.relative_to(PACKAGE).parts):
+                archive.write(file, file.relative_to(PACKAGE.parent))
+    return path

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from mlflow.entities import Run, RunTag
@@ -10,7 +11,8 @@ from wikilm.errors import WikilmError
 from wikilm.model.origin import read_origin
 from wikilm.pipeline.paths import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, metrics_of
 from wikilm.storage.files import read_json
-from wikilm.tracking.store import Store, connect, optional, writable_copy
+from wikilm.tracking.store import Store, connect, optional
+from wikilm.tracking.uploads import upload_copies
 
 ARTIFACTS = {"evaluate": [ARTICLE_SCORES], "sample": [SAMPLES_PAGE], "report": [REPORT, PLOTS]}
 
@@ -30,9 +32,7 @@ def log_results(store: Store, run: Run, stage: str, params: Mapping[str, Any]) -
     store.client.log_batch(run.info.run_id, tags=tags)
     if metrics_of(stage).exists():
         store.log_figures(run, read_json(metrics_of(stage)))
-    for path in ARTIFACTS[stage]:
-        with writable_copy(path) as copy:
-            store.client.log_artifact(run.info.run_id, copy)
+    upload_copies(store.files(run.info.artifact_uri), filter(Path.exists, ARTIFACTS[stage]))
 
 
 def flattened(params: Mapping[str, Any], *blocks: str) -> dict[str, str]:

@@ -13,22 +13,28 @@ from wikilm.model.origin import Origin
 from wikilm.pipeline.paths import HISTORY, MODEL, metrics_of
 from wikilm.pipeline.stopping import is_running
 from wikilm.storage.files import read_csv, read_json
-from wikilm.tracking.packaging import has_model, log_model
+from wikilm.tracking.packaging import log_model, logged_model
 from wikilm.tracking.provenance import Blocks, code_tags
 from wikilm.tracking.results import flattened
 from wikilm.tracking.store import KEY_TAG, Store
 
 PROCESS_TAG = "wikilm.process"
+SECONDS = "train_seconds"  # a curve, which goes on across resumes
+MADE_BY = "ingest", "filter", "tokenize", "split", "vocab", "train"  # the blocks that decide the model
 # Validation during training reads a part of the split, so its curve is kept apart from the exact figure.
 CURVES = {"loss": "loss", "learning_rate": "learning_rate", "valid_perplexity": "valid_perplexity_curve"}
 
 
 def create_run(store: Store, origin: Origin, params: Blocks, tags: Mapping[str, str]) -> Run:
     keys = {KEY_TAG: origin.key, "wikilm.data_key": origin.data, "wikilm.code_key": origin.code}
+    if origin.parent:
+        keys["wikilm.parent"] = origin.parent
+        if parent := store.find(origin.parent.partition("@")[0]):
+            keys["wikilm.parent_run"] = f"{parent.info.run_name} (runs:/{parent.info.run_id})"
     tags = {**keys, **code_tags(), "mlflow.source.name": "stages/train.py", **tags}
     run = store.client.create_run(store.experiment, tags=tags, run_name=tags.get("dvc.exp_name"))
 
-    made_by = flattened({**params, "train": origin.params}, "ingest", "tokenize", "split", "vocab", "train")
+    made_by = flattened({**params, "train": origin.params}, *MADE_BY)
     store.client.log_batch(run.info.run_id, params=[Param(name, value) for name, value in made_by.items()])
     source = params["ingest"]["source"]
     sizes = json.dumps(_figures("ingest", "vocab", "encode"))
@@ -49,8 +55,8 @@ def complete_run(store: Store, run_id: str) -> None:
         missing = (row for row in history if column in row and row["step"] not in logged)
         store.log_points(run_id, ((name, row[column], int(row["step"])) for row in missing))
     store.log_figures(run, _figures("train"))
-    if not has_model(store, run):
-        log_model(run_id, MODEL)
+    if not logged_model(store.client, run):
+        log_model(store, run, MODEL)
     if run.info.status != "FINISHED":
         store.client.set_terminated(run_id, "FINISHED")
 

@@ -1,5 +1,8 @@
 """The script that MLflow runs to load a logged model."""
 
+import shutil
+import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -7,17 +10,22 @@ import mlflow
 import pandas as pd
 from mlflow.pyfunc.model import PythonModel, PythonModelContext
 
-from wikilm.errors import WikilmError
-from wikilm.model.store import load_model
-
 
 class Generator(PythonModel):
     """Continues each prompt, as `wikilm generate` does."""
 
     def load_context(self, context: PythonModelContext) -> None:
+        if "wikilm" not in sys.modules:
+            self.code = tempfile.TemporaryDirectory()
+            shutil.unpack_archive(context.artifacts["code"], self.code.name)
+            sys.path.insert(0, self.code.name)
+        from wikilm.model.store import load_model
+
         self.model = load_model(Path(context.artifacts["model"]))
 
     def predict(self, context: Any, model_input: pd.DataFrame, params: Any = None) -> list[str]:
+        from wikilm.errors import WikilmError
+
         options = {**params, "top_k": params["top_k"] or None}
         try:
             return [self.model.generate(prompt, **options) for prompt in model_input["prompt"]]

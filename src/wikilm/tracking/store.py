@@ -1,12 +1,9 @@
 """The project's one MLflow store, and the runs in it."""
 
-import os
-import shutil
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +11,9 @@ import mlflow
 from filelock import FileLock
 from mlflow.entities import Metric, Run
 from mlflow.exceptions import MlflowException
+from mlflow.store.artifact.artifact_repo import ArtifactRepository
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
+from mlflow.utils.uri import add_databricks_profile_info_to_artifact_uri
 
 from wikilm.errors import WikilmError
 from wikilm.pipeline.paths import home
@@ -23,9 +23,12 @@ from wikilm.tracking.address import (
     DATABASE,
     SQLITE,
     database,
+    is_empty,
     is_server,
     require_answer,
+    require_usable,
     tracking_uri,
+    wanted_experiment,
     without_password,
 )
 
@@ -49,6 +52,11 @@ class Store:
         runs = self.client.search_runs([self.experiment], f"tags.`{KEY_TAG}` = '{key}'")
         return max(runs, key=lambda run: (run.info.status == "FINISHED", run.info.start_time), default=None)
 
+    def files(self, location: str) -> ArtifactRepository:
+        """The artifacts of a run or a logged model."""
+        uri = self.client.tracking_uri
+        return get_artifact_repository(add_databricks_profile_info_to_artifact_uri(location, uri), uri)
+
     def log_points(self, run_id: str, points: Iterable[tuple[str, float, int]]) -> None:
         """Log (name, value, step) in one transaction."""
         now = round(time.time() * 1000)
@@ -61,16 +69,30 @@ class Store:
 
 
 def connect() -> Store:
+    """The store to log to. Its database and its experiment are made if need be."""
     uri = tracking_uri()
-    require_answer(uri)
     with explained("cannot open the store"):
         if path := database(uri):
             _create_database(path)
+        client = open_client(uri)
+        return Store(client, _find_experiment(client, uri) or _create_experiment(client, uri))
+
+
+def existing_store() -> Store | None:
+    """The store to read, if anything was ever logged to it."""
+    if is_empty(uri := tracking_uri()):
+        return None
+    with explained("cannot open the store"):
+        client = open_client(uri)
+        return Store(client, experiment) if (experiment := _find_experiment(client, uri)) else None
+
+
+def open_client(uri: str) -> mlflow.MlflowClient:
+    require_answer(uri)
+    if path := database(uri):
+        with suppress(sqlite3.OperationalError):  # a project that we may only read
             _follow_project(path)
-        # Logging and loading a model go through MLflow's global state.
-        mlflow.set_tracking_uri(uri)
-        client = mlflow.MlflowClient(uri)
-        return Store(client, _experiment(client, uri))
+    return mlflow.MlflowClient(uri)
 
 
 @contextmanager
@@ -96,18 +118,6 @@ def optional(what: str) -> Iterator[None]:
             f"warning: MLflow did not get {what} ({without_password(_cause(error))}); "
             "the result is safe, and `wikilm sync` logs it later"
         )
-
-
-@contextmanager
-def writable_copy(path: Path) -> Iterator[str]:
-    """DVC's linked outputs are read-only. MLflow would copy that mode, and then fail to replace its copy."""
-    with tempfile.TemporaryDirectory() as folder:
-        copy = str(Path(folder, path.name))
-        if path.is_dir():
-            shutil.copytree(path, copy, copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(path, copy)
-        yield copy
 
 
 def _cause(error: Exception) -> str:
@@ -139,19 +149,24 @@ def _follow_project(path: Path) -> None:
                     db.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (before, here))
 
 
-def _experiment(client: mlflow.MlflowClient, uri: str) -> str:
-    name = os.environ.get("MLFLOW_EXPERIMENT_NAME") or "wikilm"
-    if not (experiment := client.get_experiment_by_name(name)):
-        location = None if is_server(uri) else (home() / ARTIFACTS).as_uri()
-        tags = {"mlflow.experimentKind": "custom_model_development"}  # the UI then shows runs, not traces
-        try:
-            return client.create_experiment(name, location, tags)
-        except MlflowException:
-            if not (experiment := client.get_experiment_by_name(name)):  # another job may have been quicker
-                raise
-    if experiment.lifecycle_stage != "active":
-        raise WikilmError(
-            f"the MLflow experiment {name} was deleted; "
-            f"run `mlflow experiments restore -x {experiment.experiment_id}`, or set MLFLOW_EXPERIMENT_NAME"
-        )
-    return experiment.experiment_id
+def _find_experiment(client: mlflow.MlflowClient, uri: str) -> str | None:
+    number, name = wanted_experiment(uri)
+    try:
+        found = client.get_experiment(number) if number else client.get_experiment_by_name(name)
+    except MlflowException as error:
+        if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
+            raise
+        found = None
+    require_usable((found.experiment_id, found.name, found.lifecycle_stage) if found else None)
+    return found.experiment_id if found else None
+
+
+def _create_experiment(client: mlflow.MlflowClient, uri: str) -> str:
+    location = None if is_server(uri) else (home() / ARTIFACTS).as_uri()
+    tags = {"mlflow.experimentKind": "custom_model_development"}  # the UI then shows runs, not traces
+    try:
+        return client.create_experiment(wanted_experiment(uri)[1], location, tags)
+    except MlflowException:
+        if not (experiment := _find_experiment(client, uri)):  # another job may have been quicker
+            raise
+        return experiment

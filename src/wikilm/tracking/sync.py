@@ -9,6 +9,7 @@ from wikilm.model.origin import read_origin
 from wikilm.model.store import load_model
 from wikilm.pipeline.paths import HISTORY, MODEL
 from wikilm.runtime.progress import say
+from wikilm.tracking.outbox import send_leftovers
 from wikilm.tracking.provenance import Blocks, locked_stages, params_as_run
 from wikilm.tracking.results import ARTIFACTS, log_results
 from wikilm.tracking.runs import complete_run, create_run, mark_dead_runs
@@ -33,6 +34,7 @@ def sync(current: Blocks) -> Run:
                 log_results(store, run, stage, params)
             else:
                 say(f"warning: {stage} has no results for this model yet; run `dvc repro`")
+        send_leftovers(store)
         return run
 
 

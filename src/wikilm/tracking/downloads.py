@@ -1,0 +1,83 @@
+"""A model folder out of MLflow. This only reads, and runs none of the code that was logged beside a model."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import mlflow
+
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.errors import WikilmError
+from wikilm.model.catalog import LARGEST
+from wikilm.model.language_model import LanguageModel
+from wikilm.model.origin import Origin
+from wikilm.model.store import WEIGHTS, network_with, save_model
+from wikilm.runtime.progress import say
+from wikilm.storage.files import read_json
+from wikilm.tracking.address import is_empty, tracking_uri
+from wikilm.tracking.outbox import CHECKPOINTS, ORIGIN, VOCABULARY
+from wikilm.tracking.packaging import NAME, logged_model
+from wikilm.tracking.store import Store, explained, open_client
+from wikilm.tracking.uploads import patience
+
+CURE = "look the run or model up in `wikilm ui`"
+ATTEMPTS = 3  # a running run may replace a checkpoint while we fetch it
+
+
+def download(uri: str, folder: Path) -> Path:
+    """Fetch a run's or a registered model into `folder`. The caller restores the MLFLOW_ variables."""
+    address = os.environ["MLFLOW_TRACKING_URI"] = tracking_uri()  # all that a models:/ URI goes by
+    if is_empty(address):
+        raise WikilmError(
+            f"cannot fetch {uri}, since there is no MLflow store at {address}; "
+            "cd into the project that trained it, or set MLFLOW_TRACKING_URI"
+        )
+    with explained(f"cannot fetch {uri}", CURE):
+        client, source = open_client(address), uri
+        if whole_run := re.fullmatch(f"runs:/([^/]+)(/{NAME})?/?", uri):
+            run = client.get_run(whole_run[1])
+            if not (logged := logged_model(client, run)):
+                return _from_checkpoint(Store(client, run.info.experiment_id), run, folder)
+            source = f"models:/{logged.model_id}"
+        with patience(0):
+            mlflow.artifacts.download_artifacts(source, dst_path=str(folder), tracking_uri=address)
+    if not (weights := next(folder.rglob(WEIGHTS), None)):
+        raise WikilmError(f"{uri} holds no wikilm model; {CURE}")
+    return weights.parent
+
+
+def _from_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path) -> Path:
+    from wikilm.training.checkpoints import read_weights
+    from wikilm.training.params import TrainParams
+    from wikilm.training.step import network_config
+
+    with patience(0):
+        checkpoint = _best_checkpoint(store, run, folder)
+        for name in (ORIGIN, VOCABULARY):
+            store.files(run.info.artifact_uri).download_artifacts(name, str(folder))
+    origin, vocabulary = Origin(**read_json(folder / ORIGIN)), Vocabulary.load(folder / VOCABULARY)
+    config = network_config(TrainParams(**origin.params), vocabulary)
+    if config.layers > LARGEST["layers"]:
+        raise WikilmError(f"{ORIGIN} names {config.layers:,} layers, and the limit is {LARGEST['layers']}")
+    step = int(checkpoint.stem.removeprefix("step-"))
+    model = LanguageModel(network_with(config, read_weights(checkpoint)), vocabulary)
+    save_model(model, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
+    say(f"note: {run.info.run_name} has no finished model, so this is its best checkpoint, of step {step:,}")
+    return folder / NAME
+
+
+def _best_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path, attempts: int = ATTEMPTS) -> Path:
+    files = store.files(run.info.artifact_uri)
+    names = [file.path for file in files.list_artifacts(f"{CHECKPOINTS}/best")]
+    if not names:
+        raise WikilmError(
+            f"the run {run.info.run_name} holds neither a model nor a checkpoint, which comes with the first "
+            "validation; wait for that, or run `wikilm sync` where it trained"
+        )
+    try:
+        return Path(files.download_artifacts(max(names), str(folder)))
+    except Exception:
+        if attempts == 1:
+            raise
+        return _best_checkpoint(store, run, folder, attempts - 1)

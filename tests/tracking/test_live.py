@@ -1,0 +1,86 @@
+"""What reaches MLflow while a model trains, and what is kept when it does not."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+
+import wikilm
+from tests.projects import wait_for
+from tests.tracking.runs import BLOCKS, artifacts, file_server, only_run, train_stage
+from wikilm.tracking import live
+from wikilm.tracking.store import connect
+from wikilm.tracking.sync import sync
+from wikilm.training.checkpoints import read_weights
+from wikilm.training.job import Saved
+
+
+@pytest.mark.parametrize("changes", [{}, {"model": "transformer", "copy_window": 16}])
+def test_a_running_run_gives_its_best_checkpoint_to_someone_who_has_nothing_else(store, monkeypatch, changes):
+    monkeypatch.setattr(live, "SECONDS_BETWEEN_SENDS", 0.05)
+    monkeypatch.setattr(live, "UPLOADS_SHARE", 1)
+    seen = []
+
+    def look(event):
+        if isinstance(event, Saved) and event.step == 20:
+            run = only_run(store)
+            wait_for(lambda: not list(Path(".wikilm").rglob("*.*")), 30)
+            assert artifacts(store, run, "checkpoints/last") == ["step-000000020.safetensors"]
+            Path("data").rename("away")
+            seen.append((wikilm.load(f"runs:/{run.info.run_id}"), read_weights(event.best)))
+            Path("away").rename("data")
+
+    train_stage(look, **changes)
+    [(model, weights)] = seen
+    torch.testing.assert_close(dict(model.network.state_dict()), weights, rtol=0, atol=0)
+    assert model.generate("w5", 3).startswith("w5 w")
+    run = only_run(store)
+    assert artifacts(store, run, "checkpoints/last") == ["step-000000030.safetensors"]
+    assert run.data.params["filter.duplicates"] == "near"
+    assert not Path(".wikilm/outbox").exists()
+
+
+def test_a_stopped_run_sends_its_last_checkpoint_and_goes_on_counting_its_time(store):
+    def stop(event):
+        if isinstance(event, Saved) and event.step == 20:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_stage(stop)
+    stopped = only_run(store)
+    assert stopped.info.status == "KILLED"
+    assert artifacts(store, stopped, "checkpoints/last") == ["step-000000020.safetensors"]
+    store.log_points(stopped.info.run_id, [("train_seconds", 1000, 20)])
+    train_stage()
+    assert 1000 < only_run(store).data.metrics["train_seconds"] < 1100
+
+
+def test_a_server_slower_than_the_timeout_gets_the_model_first_and_each_file_once(store, monkeypatch):
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "1")
+    monkeypatch.setattr(live.Tracker, "_keep_uploading", lambda self: None)
+    with file_server(store, monkeypatch, delay=1.2) as server:
+        train_stage()
+        run = only_run(connect())
+        assert run.info.status == "FINISHED"
+        assert sorted(server.uploads) == sorted(server.files)
+        of_the_model = ["/models/" in name for name in server.uploads]
+        assert of_the_model == sorted(of_the_model, reverse=True)
+        assert 0 < sum(of_the_model) < 20
+        assert wikilm.load(run.info.run_id).generate() == wikilm.load("model").generate()
+    assert os.environ["MLFLOW_HTTP_REQUEST_TIMEOUT"] == "1"
+
+
+def test_checkpoints_that_did_not_arrive_outlive_the_stage_and_sync_sends_them(store, monkeypatch, capsys):
+    with file_server(store, monkeypatch) as server:
+        server.refuses = lambda name: "/step-" in name
+        train_stage()
+        assert "wikilm sync" in capsys.readouterr().err
+        shutil.rmtree("scratch-0123abcd")
+        server.refuses = lambda name: False
+        sync(BLOCKS)
+        run = only_run(connect())
+        assert artifacts(store, run, "checkpoints/best") == ["step-000000030.safetensors"]
+        assert len(artifacts(store, run, "samples")) == 3
+    assert not Path(".wikilm/outbox").exists()

@@ -1,0 +1,104 @@
+"""Which store and experiment are used, and what is foreseen about them."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import mlflow
+import pytest
+
+import wikilm
+from tests.tracking.runs import Files, only_run, serving, train_stage
+from wikilm.tracking.address import check_store
+from wikilm.tracking.store import connect
+
+LOAD = """
+import logging, os, sys, wikilm
+before = set(os.environ)
+wikilm.load(sys.argv[1])
+import mlflow
+assert [name for name in set(os.environ) - before if "MLFLOW" in name] == []
+assert not mlflow.tracking._tracking_service.utils._tracking_uri and not mlflow.active_run()
+assert logging.getLogger("mlflow").level == logging.INFO
+"""
+
+
+@pytest.mark.slow
+def test_loading_from_mlflow_leaves_no_trace_in_the_program_the_folder_or_the_store(store, tmp_path):
+    train_stage()
+    mlflow.MlflowClient(store.client.tracking_uri).create_registered_model("wiki")
+    run = only_run(store)
+    store.client.create_model_version("wiki", f"models:/{run.outputs.model_outputs[0].model_id}")
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    env = {name: value for name, value in os.environ.items() if "MLFLOW" not in name}
+    env |= {"MLFLOW_TRACKING_URI": store.client.tracking_uri, "MLFLOW_EXPERIMENT_NAME": "never made"}
+    env |= {"PYTHONPATH": str(Path(wikilm.__file__).parents[1]), "DO_NOT_TRACK": "true"}
+    subprocess.run([sys.executable, "-c", LOAD, "models:/wiki/1"], cwd=elsewhere, env=env, check=True)
+    assert list(elsewhere.iterdir()) == []
+    assert store.client.get_experiment_by_name("never made") is None
+
+
+def test_loading_and_checking_make_no_store_where_there_is_none(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    before = dict(os.environ)
+    check_store()
+    with pytest.raises(wikilm.WikilmError, match=r"no MLflow store at .*; cd into the project"):
+        wikilm.load("runs:/" + "a" * 32)
+    assert (list(tmp_path.iterdir()), dict(os.environ)) == ([], before)
+
+
+def test_the_experiment_may_be_named_by_its_id(store, monkeypatch):
+    monkeypatch.setenv("MLFLOW_EXPERIMENT_ID", number := store.client.create_experiment("theirs"))
+    check_store()
+    assert connect().experiment == number != store.experiment
+
+
+@pytest.mark.parametrize("function", [check_store, connect])
+@pytest.mark.parametrize(
+    ("env", "message"),
+    [
+        ({}, "wikilm was deleted; run `mlflow experiments restore -x 1`"),
+        ({"MLFLOW_EXPERIMENT_ID": "77"}, "MLFLOW_EXPERIMENT_ID is 77, and the store has no such"),
+        ({"MLFLOW_EXPERIMENT_ID": "0", "MLFLOW_EXPERIMENT_NAME": "mine"}, "that of Default, but .* is mine"),
+    ],
+)
+def test_an_experiment_that_cannot_be_used_is_foreseen(store, monkeypatch, function, env, message):
+    store.client.delete_experiment(store.experiment)
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(wikilm.WikilmError, match=message):
+        function()
+
+
+def test_a_damaged_database_and_a_bad_gateway_are_foreseen(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mlflow.db").write_text("not a database " * 20)
+    with pytest.raises(wikilm.WikilmError, match=r"mlflow\.db is not a sound MLflow database"):
+        check_store()
+
+    class Gateway(Files):
+        def do_GET(self):
+            self.reply(502)
+
+    with serving(Gateway) as server:
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url)
+        with pytest.raises(wikilm.WikilmError, match="the error 502; start it"):
+            check_store()
+
+
+@pytest.mark.parametrize("uri", ["databricks", "databricks://profile"])
+def test_databricks_gets_a_path_for_a_name_and_chooses_where_files_go(monkeypatch, uri):
+    made = []
+    client = SimpleNamespace(
+        get_experiment_by_name=lambda name: None, create_experiment=lambda *given: made.append(given[:2])
+    )
+    monkeypatch.setattr(mlflow, "MlflowClient", lambda uri: client)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+    connect()
+    assert made == [("/Shared/wikilm", None)]
+    monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "mine")
+    with pytest.raises(wikilm.WikilmError, match="write /Users/YOUR-LOGIN/mine"):
+        check_store()
