@@ -1,5 +1,7 @@
 """Read the source into shards of clean prose."""
 
+from pathlib import Path
+
 from stages import Stage, run
 from wikilm.corpus.ingest.ingesting import ingest
 from wikilm.corpus.ingest.params import IngestParams
@@ -7,7 +9,8 @@ from wikilm.pipeline.paths import ARTICLES
 
 
 def main(stage: Stage) -> None:
-    stage.write_metrics(ingest(stage.params(IngestParams), ARTICLES, stage.scratch()))
+    params = stage.params(IngestParams)
+    stage.write_metrics({"source": Path(params.source).name} | ingest(params, ARTICLES, stage.scratch()))
 
 
 if __name__ == "__main__":

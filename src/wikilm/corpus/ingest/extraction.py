@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wikilm.corpus import articles
-from wikilm.corpus.sources.listing import SourceFile
+from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped
 from wikilm.corpus.sources.pieces import Piece
 from wikilm.corpus.wikitext import Cleaner, PageRefused
@@ -76,6 +76,8 @@ def _rows(piece: Piece, file: SourceFile, cleaners: _Cleaners, tally: Tally) -> 
                 if page.advice:
                     tally.advice.setdefault(page.reason, (file.name, page.advice))
                 continue
+            if page.advice:
+                tally.advice.setdefault("text", (file.name, page.advice))
             if page.language:
                 tally.languages[page.language] += 1
             yield {

@@ -3,7 +3,7 @@
 import tempfile
 from collections import Counter, deque
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,8 @@ from typing import Any
 from wikilm.corpus import articles
 from wikilm.corpus.ingest.extraction import SHARD, Job, Tally, extract
 from wikilm.corpus.ingest.params import IngestParams
-from wikilm.corpus.sources.decoding import Content
-from wikilm.corpus.sources.formats import is_structured
-from wikilm.corpus.sources.listing import Listing, SourceFile, is_about_the_data, list_source
-from wikilm.corpus.sources.pages import Damaged
+from wikilm.corpus.sources.files import SourceFile
+from wikilm.corpus.sources.listing import list_source, path_of
 from wikilm.corpus.sources.pieces import cut_into_pieces
 from wikilm.errors import WikilmError
 from wikilm.runtime.ledger import Ledger
@@ -27,9 +25,10 @@ TEMPLATES_STORED, TEMPLATES_SAID = 50, 8
 def ingest(params: IngestParams, out: Path, scratch: Path) -> dict[str, Any]:
     """Write the articles to `out` and give their count. Finished shards in `scratch` are not made again."""
     source, ledger = Path(params.source), Ledger(scratch)
-    listing = list_source(source)
-    files = _without_readmes([replace(file, encoding=params.encoding) for file in listing.files])
-    total = Tally(skipped=listing.skipped + Counter(readme_file=len(listing.files) - len(files)))
+    listing = list_source(source, params.encoding, params.text_field, params.unwrap)
+    files, total = listing.files, Tally(skipped=listing.skipped.copy())
+    for note in listing.notes:
+        say(f"ingest: {note}")
     out.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=out).close()  # a read-only folder should fail before the work, not after
     if finished := ledger.count():
@@ -37,9 +36,9 @@ def ingest(params: IngestParams, out: Path, scratch: Path) -> dict[str, Any]:
     try:
         shards = _make_shards(files, params, ledger, total)
     except OSError:
-        _check_unchanged(source, listing)
+        listing.check_unchanged()
         raise
-    _check_unchanged(source, listing)
+    listing.check_unchanged()
     if not total.articles:
         raise WikilmError(_why_no_articles(source, total))
 
@@ -80,7 +79,7 @@ def _make_shards(
                 total.damage[file] = pages, cause, cure
                 if not params.allow_truncated:
                     raise WikilmError(
-                        f"{_path(Path(params.source), file)} {cause} after {_pages(pages)}; "
+                        f"{path_of(Path(params.source), file)} {cause} after {_pages(pages)}; "
                         f"{cure}, or set ingest.allow_truncated to true to keep what was read"
                     )
             pages_before[name] += tally.articles + tally.skipped.total()
@@ -116,30 +115,6 @@ def _add(total: Tally, tally: Tally) -> None:
     total.advice = tally.advice | total.advice
 
 
-def _without_readmes(files: list[SourceFile]) -> list[SourceFile]:
-    """Among text files a README is text like any other; beside dumps and data sets it is not."""
-    data = [file for file in files if not is_about_the_data(file)]
-    if not 0 < len(data) < len(files):
-        return files
-    with Path(max(data, key=lambda file: file.size).path).open("rb") as largest, suppress(Damaged):
-        if is_structured(Content(largest, data[0].encoding)):
-            return data
-    return files
-
-
-def _check_unchanged(source: Path, listing: Listing) -> None:
-    for file in listing.files:
-        file.check_unchanged()
-    if len(list_source(source).files) != len(listing.files):
-        raise WikilmError(
-            f"{source} changed while it was read (it has new files); let it settle, then run again"
-        )
-
-
-def _path(source: Path, name: str) -> Path:
-    return source / name if source.is_dir() else source
-
-
 def _pages(count: int) -> str:
     return "1 page" if count == 1 else f"{count} pages"
 
@@ -151,10 +126,10 @@ def _counts(counts: Counter[str], most: int | None = None) -> str:
 def _advice(source: Path, total: Tally) -> list[str]:
     return [
         *(
-            f"{_path(source, file)} {cause} after {_pages(pages)}, and no more of it was read"
+            f"{path_of(source, file)} {cause} after {_pages(pages)}, and no more of it was read"
             for file, (pages, cause, _) in total.damage.items()
         ),
-        *(f"{_path(source, file)} {advice}" for file, advice in total.advice.values()),
+        *(f"{path_of(source, file)} {advice}" for file, advice in total.advice.values()),
     ]
 
 
