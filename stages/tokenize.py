@@ -1,13 +1,16 @@
-"""Cut each shard of prose into words."""
+"""Cut each shard of prose into words, or for subwords."""
 
 from stages import Stage, run
 from wikilm.corpus.tokens.params import TokenizeParams
 from wikilm.corpus.tokens.tokenizing import tokenize
 from wikilm.pipeline.paths import ARTICLES, TOKENS
+from wikilm.pipeline.pins import pinned_parent, pinned_tokenizer
 
 
 def main(stage: Stage) -> None:
-    tokenize(ARTICLES, stage.params(TokenizeParams), TOKENS, stage.scratch())
+    parent = pinned_parent()
+    params, vocab = stage.params(TokenizeParams), parent and parent / "vocab"
+    tokenize(ARTICLES, params, TOKENS, stage.scratch(), vocab, pinned_tokenizer())
 
 
 if __name__ == "__main__":

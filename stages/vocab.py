@@ -1,13 +1,15 @@
-"""Count the training split's words and keep the frequent ones."""
+"""Count the training split's words and keep the frequent ones, or learn subwords."""
 
 from stages import Stage, run
 from wikilm.corpus.tokens.counting import build_vocabulary
 from wikilm.corpus.tokens.params import SplitParams, VocabParams
 from wikilm.pipeline.paths import TOKENS, VOCAB
+from wikilm.pipeline.pins import pinned_parent
 
 
 def main(stage: Stage) -> None:
-    stage.write_metrics(build_vocabulary(TOKENS, stage.params(SplitParams), stage.params(VocabParams), VOCAB))
+    split, params, parent = stage.params(SplitParams), stage.params(VocabParams), pinned_parent()
+    stage.write_metrics(build_vocabulary(TOKENS, split, params, VOCAB, parent and parent / "vocab"))
 
 
 if __name__ == "__main__":

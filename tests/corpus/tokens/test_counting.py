@@ -63,7 +63,7 @@ def test_the_merge_is_exact_and_never_holds_more_rows_than_its_limit(tmp_path, m
     ranked = sorted(expected, key=lambda word: (-expected[word], word))
     assert corpus.vocabulary.tokens == [*SPECIALS, *ranked][:max_words]
     assert max(held) <= 30
-    assert sum(held) > 30 * merging.PILES
+    assert sum(held) > 30 * merging.PARTITIONS
     assert {path.name for path in (tmp_path / "vocab").iterdir()} == {
         "_manifest.json",
         "counts.parquet",

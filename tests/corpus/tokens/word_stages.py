@@ -36,14 +36,16 @@ class Corpus:
         return [tokens[index] for article in self.articles(split) for index in article.ids]
 
 
-def build(folder, rows, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS, per_shard=1000):
+def build(folder, rows, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS, per_shard=1000, **pins):
     write_articles(folder / "articles", rows, per_shard)
-    return build_from_articles(folder / "articles", folder, tokenizing, split, cutoffs)
+    return build_from_articles(folder / "articles", folder, tokenizing, split, cutoffs, **pins)
 
 
-def build_from_articles(articles, folder, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS):
-    tokenize(articles, tokenizing, folder / "tokens", folder / "scratch")
-    metrics = build_vocabulary(folder / "tokens", split, cutoffs, folder / "vocab")
+def build_from_articles(
+    articles, folder, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS, parent=None, ready=None
+):
+    tokenize(articles, tokenizing, folder / "tokens", folder / "scratch", parent, ready)
+    metrics = build_vocabulary(folder / "tokens", split, cutoffs, folder / "vocab", parent)
     return Corpus(folder, metrics | encode(folder / "tokens", folder / "vocab", split, folder / "encoded"))
 
 

@@ -1,7 +1,7 @@
-"""The vocab stage: count the training split's words and keep the frequent ones."""
+"""The vocab stage: count the training split's words and keep the frequent ones, or learn subwords."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,40 +12,66 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from wikilm.corpus.dataset.vocabulary import COUNTS_FILE, SCHEMA, UNKNOWN_ID, write_vocabulary
-from wikilm.corpus.tokens import merging
+from wikilm.corpus.dataset.extending import extend
+from wikilm.corpus.dataset.vocabulary import (
+    COUNTS_FILE,
+    SCHEMA,
+    UNKNOWN_ID,
+    read_counts,
+    read_vocabulary,
+    write_vocabulary,
+)
+from wikilm.corpus.tokens import learning, merging, pieces
 from wikilm.corpus.tokens.params import SplitParams, VocabParams
 from wikilm.corpus.tokens.splits import TRAIN, SplitPlan, plan_splits
 from wikilm.corpus.tokens.token_shards import TokenShard, ids_of, open_tokens
-from wikilm.corpus.words.specials import SPECIALS
+from wikilm.corpus.words.specials import END_ARTICLE, SPECIALS
+from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.errors import WikilmError
 from wikilm.runtime.parallel.threads import run_compiled
 from wikilm.runtime.progress import Advance, progress
-from wikilm.storage.checked import checksum_of
+from wikilm.storage.checked import checksum_of, write_table
 from wikilm.storage.files import atomic
 
 T = TypeVar("T")
 
 
-def build_vocabulary(tokens: Path, split: SplitParams, params: VocabParams, out: Path) -> dict[str, float]:
-    """Write the vocabulary and all words' counts. Coverage is the share of training tokens not <unk>."""
-    shards, tokenizer = open_tokens(tokens)
+def build_vocabulary(
+    tokens: Path, split: SplitParams, params: VocabParams, out: Path, parent: Path | None = None
+) -> dict[str, float]:
+    """Write the vocabulary and all tokens' counts. Coverage is the share of training tokens not unknown.
+
+    The words of a `parent` vocabulary keep their ids. Subwords that the shards name stay as they are.
+    """
+    shards, rules = open_tokens(tokens)
     plan = plan_splits(shards, split)
     out.mkdir(parents=True, exist_ok=True)
-    # Under `out`, since that disk has room and every worker of a cluster can see it.
-    with (
-        TemporaryDirectory(prefix=".merging-", dir=out.absolute()) as folder,
-        closing(_training_counts(shards, plan, Path(folder))) as counts,
-        atomic(out / COUNTS_FILE) as temporary,
-        temporary.open("wb") as file,
-        pq.ParquetWriter(file, SCHEMA, use_dictionary=False, write_statistics=False) as writer,
-    ):
-        special_counts, total, frequent = np.zeros(len(SPECIALS), np.int64), 0, _Frequent(params)
+    if isinstance(rules, Subwords):
+        table, unknown_id = _count_subwords(shards, plan), rules.unknown_id
+    elif isinstance(rules, Pieces):
+        (table, rules), unknown_id = _learn_subwords(shards, plan, params, out), None
+    else:
+        table, unknown_id = _keep_frequent_words(shards, plan, params, out), UNKNOWN_ID
+        if parent:
+            table = extend(read_vocabulary(parent)[0], table, read_counts(out / COUNTS_FILE))
+    counts = table["count"].to_numpy()
+    if isinstance(rules, Subwords):
+        write_table(out / COUNTS_FILE, table.filter(counts > 0))
+    write_vocabulary(out, table, rules, checksum_of(out / COUNTS_FILE))
+    unknown = 0 if unknown_id is None else int(counts[unknown_id])
+    return {"words": len(table), "coverage": 1 - unknown / int(counts.sum())}
+
+
+def _keep_frequent_words(
+    shards: Sequence[TokenShard], plan: SplitPlan, params: VocabParams, out: Path
+) -> pa.Table:
+    special_counts, total, frequent = np.zeros(len(SPECIALS), np.int64), 0, _Frequent(params)
+    with closing(_training_counts(shards, plan, out)) as counts, _storing(out / COUNTS_FILE) as store:
         for batch in counts:
             total += int(batch["count"].to_numpy().sum())
             special = pc.index_in(batch["token"], value_set=pa.array(SPECIALS))
             special_counts[special.drop_null().to_numpy()] = batch["count"].filter(special.is_valid())
-            writer.write_batch(words := batch.filter(special.is_null()))
+            store(words := batch.filter(special.is_null()))
             frequent.offer(words)
     kept = frequent.table()
     special_counts[UNKNOWN_ID] += total - special_counts.sum() - kept["count"].to_numpy().sum()
@@ -54,28 +80,67 @@ def build_vocabulary(tokens: Path, split: SplitParams, params: VocabParams, out:
             f"no word occurs {params.min_count} or more times in the training split's {total:,} tokens; "
             "lower vocab.min_count, or give ingest.source more text"
         )
-    table = pa.concat_tables([pa.table([SPECIALS, special_counts], schema=SCHEMA), kept]).combine_chunks()
-    write_vocabulary(out, table, tokenizer, checksum_of(out / COUNTS_FILE))
-    return {"words": len(table), "coverage": 1 - int(special_counts[UNKNOWN_ID]) / total}
+    return pa.concat_tables([pa.table([SPECIALS, special_counts], schema=SCHEMA), kept]).combine_chunks()
+
+
+def _learn_subwords(
+    shards: Sequence[TokenShard], plan: SplitPlan, params: VocabParams, out: Path
+) -> tuple[pa.Table, Subwords]:
+    learning.check_size(params)
+    articles, file = 0, out / COUNTS_FILE  # it holds the pieces' counts until the subwords' are known
+    with closing(_training_counts(shards, plan, out)) as merged, _storing(file) as store:
+        for batch in merged:
+            is_end = pc.equal(batch["token"], END_ARTICLE)
+            articles += sum(batch["count"].filter(is_end).to_pylist())
+            store(batch.filter(pc.invert(is_end)))
+    subwords = learning.learn(partial(read_counts, file), params)
+    counts = np.zeros(subwords.size, np.int64)
+    counts[subwords.end_id] = articles
+    for batch in read_counts(file):
+        lists = pieces.encode_each(subwords, batch["token"])
+        np.add.at(counts, lists.values.to_numpy(), batch["count"].to_numpy().repeat(np.diff(lists.offsets)))
+    return pa.table([subwords.tokens(), counts], schema=SCHEMA), subwords
+
+
+def _count_subwords(shards: Sequence[TokenShard], plan: SplitPlan) -> pa.Table:
+    """Every shard lists the same tokens, so their counts need only be added."""
+    with (
+        progress("vocab, counting", len(shards), "shards") as advance,
+        closing(run_compiled(partial(_counts_in_train, plan), shards)) as counts,
+    ):
+        total = sum(_advancing(counts, advance))
+    return pa.table([shards[0].read_words("token")["token"], total], schema=SCHEMA)
+
+
+@contextmanager
+def _storing(path: Path) -> Iterator[Callable[[pa.RecordBatch], None]]:
+    with (
+        atomic(path) as temporary,
+        temporary.open("wb") as file,
+        pq.ParquetWriter(file, SCHEMA, use_dictionary=False, write_statistics=False) as writer,
+    ):
+        yield writer.write_batch
 
 
 def _training_counts(
-    shards: Sequence[TokenShard], plan: SplitPlan, folder: Path
+    shards: Sequence[TokenShard], plan: SplitPlan, out: Path
 ) -> Generator[pa.RecordBatch, None, None]:
     """Each distinct token once, with its count."""
-    with (
-        progress("vocab, counting", len(shards), "shards") as advance,
-        closing(run_compiled(partial(_count_shard, plan), shards)) as rounds,
-    ):
-        piles = merging.deal(_advancing(rounds, advance), folder)
-    with (
-        progress("vocab, merging", len(piles), "parts") as advance,
-        closing(run_compiled(merging.add_up, piles)) as totals,
-    ):
-        for pile, total in zip(piles, _advancing(totals, advance), strict=True):
-            yield from merging.read_batches(total)
-            pile.path.unlink()
-            total.unlink()
+    # Under `out`, since that disk has room and every worker of a cluster can see it.
+    with TemporaryDirectory(prefix=".merging-", dir=out.absolute()) as folder:
+        with (
+            progress("vocab, counting", len(shards), "shards") as advance,
+            closing(run_compiled(partial(_count_shard, plan), shards)) as rounds,
+        ):
+            partitions = merging.write_partitions(_advancing(rounds, advance), Path(folder))
+        with (
+            progress("vocab, merging", len(partitions), "parts") as advance,
+            closing(run_compiled(merging.add_up, partitions)) as totals,
+        ):
+            for partition, total in zip(partitions, _advancing(totals, advance), strict=True):
+                yield from merging.read_batches(total)
+                partition.path.unlink()
+                total.unlink()
 
 
 def _advancing(results: Iterable[T], advance: Advance) -> Iterator[T]:
@@ -85,14 +150,21 @@ def _advancing(results: Iterable[T], advance: Advance) -> Iterator[T]:
 
 
 def _count_shard(plan: SplitPlan, shard: TokenShard) -> list[pa.RecordBatch]:
+    counts = _counts_in_train(plan, shard)
+    rows = pa.record_batch([shard.read_words("token")["token"].combine_chunks(), counts], schema=SCHEMA)
+    return merging.hash_partitions(rows.filter(counts > 0))
+
+
+def _counts_in_train(plan: SplitPlan, shard: TokenShard) -> np.ndarray:
     """The shard has counts for all its articles, so only the few that are held out need counting."""
-    words, articles = shard.read_words("token", "count"), shard.read_articles("hash", "split", "end")
-    counts = words["count"].to_numpy()
+    counts, articles = (
+        shard.read_words("count")["count"].to_numpy(),
+        shard.read_articles("hash", "split", "end"),
+    )
     if (held_out := plan.assign(shard.name, articles) != TRAIN).any():
         ids = ids_of(shard.read_ids(), articles["end"].to_numpy(), held_out)
         counts = counts - np.bincount(ids, minlength=len(counts))
-    rows = pa.record_batch([words["token"].combine_chunks(), counts], schema=SCHEMA)
-    return merging.hands(rows.filter(counts > 0))
+    return counts
 
 
 class _Frequent:

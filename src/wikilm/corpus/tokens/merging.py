@@ -1,7 +1,7 @@
 """Add up counts by word, exactly and in bounded memory, however many distinct words there are.
 
-Rows that are too many to hold are dealt into files by a hash of the word, so that all rows of one word
-meet in one file. A file that is still too large is dealt again, by other bits of the hash.
+Rows that are too many to hold go into hash partitions: files that are chosen by a hash of the word, so that
+all rows of one word meet in one. A partition that is still too large is divided by other bits of the hash.
 """
 
 import hashlib
@@ -20,46 +20,49 @@ from wikilm.corpus.tokens.strings import string_buffers
 from wikilm.storage.files import atomic
 
 ROWS_IN_MEMORY = 250_000
-BITS = 4  # of the hash for one deal
-PILES = 1 << BITS
+BITS = 4  # of the hash for one division
+PARTITIONS = 1 << BITS
 _NOISE = np.frombuffer(hashlib.shake_128(b"piles").digest(4 * 256), "<u4")  # a number for each byte
 
 
-class Pile(NamedTuple):
+class Partition(NamedTuple):
     path: Path
     rows: int
 
 
-def hands(counts: pa.RecordBatch, depth: int = 0) -> list[pa.RecordBatch]:
-    """Divide rows of `token` and `count` among the piles."""
+def hash_partitions(counts: pa.RecordBatch, depth: int = 0) -> list[pa.RecordBatch]:
+    """Divide rows of `token` and `count` among the partitions."""
     offsets, data = string_buffers(counts["token"])
     # The sum over a word's bytes is blind to their order, but a word has few anagrams.
     hashes = np.add.reduceat(_NOISE.take(data), offsets[:-1], dtype=np.uint32)
-    piles = (hashes >> BITS * depth).astype(np.uint8) % PILES
-    ordered, sizes = counts.take(np.argsort(piles, kind="stable")), np.bincount(piles, minlength=PILES)
+    partitions = (hashes >> BITS * depth).astype(np.uint8) % PARTITIONS
+    ordered, sizes = (
+        counts.take(np.argsort(partitions, kind="stable")),
+        np.bincount(partitions, minlength=PARTITIONS),
+    )
     return [ordered.slice(end - size, size) for end, size in zip(sizes.cumsum(), sizes, strict=True)]
 
 
-def deal(rounds: Iterable[list[pa.RecordBatch]], folder: Path) -> list[Pile]:
-    """Append each round of `hands` to the piles' files."""
-    paths, rows = [folder / f"{pile}.arrow" for pile in range(PILES)], [0] * PILES
+def write_partitions(rounds: Iterable[list[pa.RecordBatch]], folder: Path) -> list[Partition]:
+    """Append each round of `hash_partitions` to the partitions' files."""
+    paths, rows = [folder / f"{partition}.arrow" for partition in range(PARTITIONS)], [0] * PARTITIONS
     with ExitStack() as files:
         writers = [
             files.enter_context(pa.ipc.new_stream(files.enter_context(path.open("wb")), SCHEMA))
             for path in paths
         ]
         for one_round in rounds:
-            for pile, hand in enumerate(one_round):
-                writers[pile].write_batch(hand)
-                rows[pile] += len(hand)
-    return [Pile(path, count) for path, count in zip(paths, rows, strict=True) if count]
+            for partition, batch in enumerate(one_round):
+                writers[partition].write_batch(batch)
+                rows[partition] += len(batch)
+    return [Partition(path, count) for path, count in zip(paths, rows, strict=True) if count]
 
 
-def add_up(pile: Pile) -> Path:
-    """Write a file beside the pile with one row for each of its words."""
-    total = pile.path.with_suffix(".total")
+def add_up(partition: Partition) -> Path:
+    """Write a file beside the partition with one row for each of its words."""
+    total = partition.path.with_suffix(".total")
     with atomic(total) as temporary, temporary.open("wb") as file, pa.ipc.new_stream(file, SCHEMA) as writer:
-        for batch in _totals(pile, depth=1):
+        for batch in _totals(partition, depth=1):
             writer.write_batch(batch)
     return total
 
@@ -69,22 +72,22 @@ def read_batches(path: Path) -> Iterator[pa.RecordBatch]:
         yield from reader
 
 
-def _totals(pile: Pile, depth: int) -> Iterator[pa.RecordBatch]:
-    if pile.rows <= ROWS_IN_MEMORY or BITS * depth == 32:
-        rows = pa.concat_batches(list(read_batches(pile.path)))
+def _totals(partition: Partition, depth: int) -> Iterator[pa.RecordBatch]:
+    if partition.rows <= ROWS_IN_MEMORY or BITS * depth == 32:
+        rows = pa.concat_batches(list(read_batches(partition.path)))
         distinct = pc.dictionary_encode(rows["token"])
         counts = np.zeros(len(distinct.dictionary), np.int64)
         np.add.at(counts, distinct.indices.to_numpy(), rows["count"].to_numpy())
         yield pa.record_batch([distinct.dictionary, counts], schema=SCHEMA)
         return
-    with TemporaryDirectory(dir=pile.path.parent) as folder:
-        rounds = (hands(batch, depth) for batch in _enlarged(read_batches(pile.path)))
-        for smaller in deal(rounds, Path(folder)):
+    with TemporaryDirectory(dir=partition.path.parent) as folder:
+        rounds = (hash_partitions(batch, depth) for batch in _enlarged(read_batches(partition.path)))
+        for smaller in write_partitions(rounds, Path(folder)):
             yield from _totals(smaller, depth + 1)
 
 
 def _enlarged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Put batches together, since each deal makes them smaller and each has a fixed cost."""
+    """Put batches together, since each division makes them smaller and each has a fixed cost."""
     held, rows = [], 0
     for batch in batches:
         held.append(batch)

@@ -9,9 +9,15 @@ from wikilm.limits import limited
 
 @dataclass(frozen=True)
 class TokenizeParams:
-    mode: Literal["words", "whitespace"] = "words"
+    mode: Literal["words", "whitespace", "subwords"] = "words"
     lowercase: bool = False
     language: str = limited("auto", pattern=r"^(auto|simple|[a-z]{2,3}([-_][A-Za-z0-9]+)*)$")
+
+    def __post_init__(self) -> None:
+        if self.mode == "subwords" and self.lowercase:
+            raise WikilmError(
+                "subwords keep the text as it is, capitals too; set tokenize.lowercase to false"
+            )
 
 
 @dataclass(frozen=True)

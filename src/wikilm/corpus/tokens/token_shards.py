@@ -1,17 +1,18 @@
 """The tokenized corpus on disk. Each shard has ids of its own, into its own list of words.
 
-So the text is read once: a vocabulary is a merge of the lists' counts, and encoding is a look-up.
+So the text is read once: a vocabulary is a merge of the lists' counts, and encoding is a look-up. For
+subwords that are yet to be learnt the list holds pieces of text, and for a ready tokenizer its tokens by id.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 import numpy as np
 import pyarrow as pa
 
-from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.corpus.words.rules import Rules, format_version, read_rules, write_rules
 from wikilm.storage.checked import (
     manifest_fields,
     narrowest,
@@ -22,7 +23,7 @@ from wikilm.storage.checked import (
 )
 from wikilm.storage.files import read_manifest, write_manifest
 
-FORMAT, VERSION = "tokens", 1
+FORMAT, VERSION = "tokens", 2
 IDS, WORDS, ARTICLES = "ids.npy", "words.parquet", "articles.parquet"
 
 
@@ -85,12 +86,14 @@ def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> 
     return Entry(name=name, tokens=len(ids), words=len(words), checksums=checksums)
 
 
-def finish(folder: Path, tokenizer: Tokenizer, entries: Sequence[Entry]) -> None:
-    write_manifest(folder, FORMAT, VERSION, tokenizer=asdict(tokenizer), shards=entries)
+def finish(folder: Path, rules: Rules, entries: Sequence[Entry]) -> None:
+    write_manifest(
+        folder, FORMAT, format_version(rules), tokenizer=write_rules(folder, rules), shards=entries
+    )
 
 
-def open_tokens(folder: Path) -> tuple[list[TokenShard], Tokenizer]:
+def open_tokens(folder: Path) -> tuple[list[TokenShard], Rules]:
     manifest = read_manifest(folder, FORMAT, VERSION)
     with manifest_fields(folder):
         shards = [TokenShard(folder.absolute(), **entry) for entry in manifest["shards"]]
-        return shards, Tokenizer(**manifest["tokenizer"])
+    return shards, read_rules(folder, manifest)

@@ -1,7 +1,7 @@
 """The tokenize stage: each shard of articles becomes a shard of tokens."""
 
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikilm.corpus import articles as stored_articles
-from wikilm.corpus.tokens import token_shards
+from wikilm.corpus.dataset.vocabulary import read_vocabulary
+from wikilm.corpus.tokens import pieces, token_shards
 from wikilm.corpus.tokens.params import TokenizeParams
 from wikilm.corpus.tokens.splits import title_hash
 from wikilm.corpus.tokens.token_shards import Entry, Tokens
+from wikilm.corpus.words.rules import Rules
+from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.corpus.words.tokenizer import END_ARTICLE, Tokenizer
 from wikilm.runtime.ledger import Ledger
 from wikilm.runtime.parallel.threads import run_compiled
@@ -22,12 +25,19 @@ from wikilm.runtime.progress import progress
 FEW_SHARDS, SMALL_SHARD = 3, 500_000  # bytes of text
 
 
-def tokenize(articles: Path, params: TokenizeParams, out: Path, scratch: Path) -> None:
+def tokenize(
+    articles: Path,
+    params: TokenizeParams,
+    out: Path,
+    scratch: Path,
+    parent: Path | None = None,
+    ready: Path | None = None,
+) -> None:
+    """The token rules are those of a `parent` vocabulary, of a `ready` tokenizer.json, or of the params."""
     manifest = stored_articles.read_manifest(articles)
-    language = manifest["language"] if params.language == "auto" else params.language
-    tokenizer = Tokenizer(params.mode, params.lowercase, language)
+    rules = _choose_rules(params, manifest["language"], parent, ready)
     paths, ledger, entries = stored_articles.shard_paths(articles), Ledger(scratch), []
-    task = partial(_tokenize_once, ledger, tokenizer, len(paths) <= FEW_SHARDS)
+    task = partial(_tokenize_once, ledger, rules, len(paths) <= FEW_SHARDS)
     with (
         progress("tokenize", sum(shard["articles"] for shard in manifest["shards"]), "articles") as advance,
         closing(run_compiled(task, paths)) as results,
@@ -38,7 +48,21 @@ def tokenize(articles: Path, params: TokenizeParams, out: Path, scratch: Path) -
                 ledger.publish(entry["name"], file, out / file)
             entries.append(entry)
             advance(shard["articles"])
-    token_shards.finish(out, tokenizer, entries)
+    token_shards.finish(out, rules, entries)
+
+
+def _choose_rules(
+    params: TokenizeParams, language: str | None, parent: Path | None, ready: Path | None
+) -> Rules:
+    if parent:
+        return read_vocabulary(parent)[1]
+    if ready:
+        return Subwords.read(ready)
+    if params.mode == "subwords":
+        return Pieces()
+    return Tokenizer(
+        params.mode, params.lowercase, language if params.language == "auto" else params.language
+    )
 
 
 def split_slowly(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
@@ -52,20 +76,34 @@ def split_slowly(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
     return Tokens(pa.array(places.keys(), pa.string()), np.bincount(flat), flat, np.array(ends, np.int64))
 
 
-def _tokenize_once(ledger: Ledger, tokenizer: Tokenizer, few: bool, path: Path) -> Entry:
-    return ledger.once(path.stem, partial(_tokenize_shard, path, tokenizer, few))
+def _tokenize_once(ledger: Ledger, rules: Rules, few: bool, path: Path) -> Entry:
+    return ledger.once(path.stem, partial(_tokenize_shard, path, rules, few))
 
 
-def _tokenize_shard(path: Path, tokenizer: Tokenizer, few: bool, folder: Path) -> Entry:
+def _tokenize_shard(path: Path, rules: Rules, few: bool, folder: Path) -> Entry:
     rows = stored_articles.read_shard(path)
     sizes = pc.binary_length(rows["text"]).cast(pa.int64())
-    if few and sizes.to_numpy().sum() < SMALL_SHARD:
-        tokens = split_slowly(rows["text"], tokenizer)
-    else:
-        from wikilm.corpus.tokens.scan import scan  # numba is slow to import
-
-        tokens = scan(rows["text"], tokenizer)
+    tokens = _split(rows["text"], rules, few and sizes.to_numpy().sum() < SMALL_SHARD)
     names = pc.if_else(pc.equal(rows["title"], ""), rows["id"], rows["title"])
     hashes = np.array([title_hash(name) for name in names.to_pylist()], np.uint64)
     articles = pa.table({"title": rows["title"], "hash": hashes, "split": rows["split"], "bytes": sizes})
     return token_shards.write_shard(folder, path.stem, tokens, articles)
+
+
+def _split(texts: pa.ChunkedArray, rules: Rules, small: bool) -> Tokens:
+    if isinstance(rules, Subwords):
+        ids, ends = pieces.encode_articles(rules, texts)
+        tokens = _tokens_of(rules)
+        return Tokens(tokens, np.bincount(ids, minlength=len(tokens)), ids, ends)
+    if isinstance(rules, Pieces):
+        return pieces.cut(texts)
+    if small:
+        return split_slowly(texts, rules)
+    from wikilm.corpus.tokens.scan import scan  # numba is slow to import
+
+    return scan(texts, rules)
+
+
+@lru_cache(maxsize=1)
+def _tokens_of(subwords: Subwords) -> pa.Array:
+    return pa.array(subwords.tokens(), pa.string())

@@ -1,0 +1,130 @@
+"""Subwords at the speed of arrays: cut text into pieces, and encode each distinct piece once.
+
+GPT-2's pre-tokenizer keeps letters and digits apart from punctuation, and a space apart from what precedes
+it. So a text that is cut at those places has the ids of its pieces. Nothing is lost between pieces.
+"""
+
+import os
+import string
+from functools import cache, lru_cache
+from itertools import chain, pairwise
+from threading import Lock
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikilm.corpus.tokens.strings import string_buffers
+from wikilm.corpus.tokens.token_shards import Tokens
+from wikilm.corpus.words.characters import spans
+from wikilm.corpus.words.specials import END_ARTICLE
+from wikilm.corpus.words.subwords import Subwords
+from wikilm.corpus.words.unicode_ranges import DIGITS, LETTERS, MARKS
+from wikilm.runtime.parallel.workers import worker_count
+
+OTHER, WORD, PUNCTUATION, APOSTROPHE, BLANK, END = range(6)
+# The pairs of kinds between which we cut. An apostrophe may begin 's or 'll. Where in doubt, we do not cut.
+_CUTS = {
+    *((WORD, following) for following in (PUNCTUATION, APOSTROPHE, BLANK)),
+    *((PUNCTUATION, following) for following in (WORD, BLANK)),
+    (APOSTROPHE, BLANK),
+    *((kind, END) for kind in range(6)),
+    *((END, kind) for kind in range(6)),
+}
+_IS_CUT = bytes(divmod(pair, 8) in _CUTS for pair in range(256))
+_PUNCTUATION = "A1 AB B7 BB BF 589 60C 61B 61F 6D4 964-965 F0B-F0D 2010-2027 3001-3003 3008-3011 FF01-FF0F"
+_END_BYTE = b"\xff"  # UTF-8 never uses it
+REMEMBERED_BYTES = 8 << 20  # of the pieces whose ids a process keeps
+BYTES_AT_ONCE = 1 << 16  # for the library, whose answer takes a hundred times that
+
+
+def cut(texts: pa.ChunkedArray) -> Tokens:
+    """Cut articles into pieces, with END_ARTICLE after each."""
+    ended = pc.binary_join_element_wise(texts.cast(pa.binary()), b"", _END_BYTE).combine_chunks()
+    offsets, data = string_buffers(ended)
+    kinds = _kinds_of(data)
+    is_cut = (kinds[:-1] * np.uint8(8) + kinds[1:]).tobytes().translate(_IS_CUT)
+    starts = np.flatnonzero(np.frombuffer(b"\1" + is_cut + b"\1", bool)).astype(np.int32)
+    buffers = [None, pa.py_buffer(starts), pa.py_buffer(data)]
+    distinct = pc.dictionary_encode(pa.Array.from_buffers(pa.binary(), len(starts) - 1, buffers))
+    pieces = pc.if_else(pc.equal(distinct.dictionary, _END_BYTE), END_ARTICLE.encode(), distinct.dictionary)
+    ids = distinct.indices.to_numpy()
+    return Tokens(pieces.cast(pa.string()), np.bincount(ids), ids, starts.searchsorted(offsets[1:]))
+
+
+def expand(subwords: Subwords, pieces: pa.Array, ids: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Turn places in `pieces` into the ids of subwords, and give those and the articles' new ends."""
+    lists = _memo(subwords).ids_of(pieces).take(ids)
+    return lists.flatten().to_numpy(), lists.offsets.to_numpy()[ends].astype(np.int64)
+
+
+def encode_articles(subwords: Subwords, texts: pa.ChunkedArray) -> tuple[np.ndarray, ...]:
+    """The ids of articles, each with its end token, and the place after each article's last."""
+    if subwords.works_on_pieces:
+        pieces, _, ids, ends = cut(texts)
+        return expand(subwords, pieces, ids, ends)
+    lists = encode_each(subwords, texts.combine_chunks())
+    ends = lists.offsets.to_numpy()[1:]
+    return np.insert(lists.values.to_numpy(), ends, subwords.end_id), ends + np.arange(1, len(ends) + 1)
+
+
+def encode_each(subwords: Subwords, texts: pa.Array) -> pa.ListArray:
+    """The ids of each text, from the library."""
+    share_cores()
+    offsets, _ = string_buffers(texts)
+    bounds = [0, *np.flatnonzero(np.diff(offsets[:-1] // BYTES_AT_ONCE)) + 1, len(texts)]
+    ids, sizes = [], [0]
+    for start, stop in pairwise(bounds):
+        lists = subwords.encode(texts[start:stop].to_pylist())
+        ids.append(np.fromiter(chain.from_iterable(lists), np.uint32))
+        sizes += map(len, lists)
+    return pa.ListArray.from_arrays(np.cumsum(sizes, dtype=np.int32), np.concatenate(ids))
+
+
+def share_cores() -> None:
+    """Keep the library's threads, which start at its first use, within WIKILM_WORKERS."""
+    os.environ.setdefault("RAYON_NUM_THREADS", str(worker_count()))
+
+
+class _Memo:
+    """The ids of the first pieces that a process meets, among which are all the frequent ones."""
+
+    def __init__(self, subwords: Subwords) -> None:
+        self._subwords, self._lock = subwords, Lock()
+        self._known = pa.array([END_ARTICLE]), pa.array([[subwords.end_id]], pa.list_(pa.uint32()))
+
+    def ids_of(self, pieces: pa.Array) -> pa.ListArray:
+        with self._lock:  # or two threads would encode the same pieces
+            known, lists = self._known
+            places = pc.index_in(pieces, value_set=known).fill_null(-1).to_numpy().copy()
+            new = pieces.filter(missing := places < 0)
+            places[missing] = len(known) + np.arange(len(new))
+            lists = pa.concat_arrays([lists, encode_each(self._subwords, new)])
+            if known.nbytes < REMEMBERED_BYTES:
+                self._known = pa.concat_arrays([known, new]), lists
+        return lists.take(places)
+
+
+_memo = lru_cache(maxsize=1)(_Memo)
+
+
+def _kinds_of(data: np.ndarray) -> np.ndarray:
+    """For each byte, the kind of its character."""
+    table = _table()
+    of_bytes = table[:0xFF].tobytes() + bytes([END])
+    kinds = np.frombuffer(bytearray(data).translate(of_bytes), np.uint8)
+    wide = (data >= 0x80) & (kinds != END)
+    codes = np.frombuffer(data[wide].tobytes().decode().encode("utf-32-le"), "<u4")
+    kinds[wide] = table[codes].repeat(2 + (codes > 0x7FF) + (codes > 0xFFFF))
+    return kinds
+
+
+@cache
+def _table() -> np.ndarray:
+    table = np.full(0x110000, OTHER, np.uint8)
+    for kind, ranges in (WORD, f"{LETTERS} {DIGITS}"), (PUNCTUATION, f"{_PUNCTUATION} {MARKS}"):
+        for span in spans(ranges):
+            table[span.start : span.stop] = kind
+    for kind, characters in (PUNCTUATION, string.punctuation), (APOSTROPHE, "'"), (BLANK, " \n"):
+        table[list(map(ord, characters))] = kind
+    return table

@@ -1,0 +1,98 @@
+import json
+import sys
+
+import pytest
+from tokenizers import Tokenizer, models
+
+from tests.corpus.words import ready
+from wikilm.corpus.words import subwords
+from wikilm.corpus.words.spellers import ByteSpeller, DecodingSpeller
+from wikilm.corpus.words.subwords import Subwords
+from wikilm.errors import WikilmError
+
+
+def read(tokenizer, folder):
+    return Subwords.read(ready.saved(tokenizer, folder))
+
+
+@pytest.mark.parametrize(
+    ("specials", "end"),
+    [
+        (["<|im_end|>", "<|endoftext|>"], "<|endoftext|>"),
+        (["<|begin_of_text|>", "<|eot_id|>", "<|end_of_text|>"], "<|end_of_text|>"),
+        (["<s>", "<pad>", "</s>"], "</s>"),
+        (["[SEP]", "[EOS]"], "[EOS]"),
+        (["[CLS]", "[SEP]", "[MASK]"], "[SEP]"),
+        (["<pad>", "<unk>", "<fin>"], "<fin>"),
+    ],
+)
+def test_the_end_of_text_token_is_found(tmp_path, specials, end):
+    found = read(ready.byte_level(specials), tmp_path)
+    assert (found.end_token, found.end_id) == (end, specials.index(end))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "does not open"),
+        ('{"vocab_size": 5}', "does not open"),
+        ("[" * 100_000, "does not open"),
+        (ready.byte_level().to_str()[:-40], "does not open"),
+        (ready.byte_level(["<pad>"]).to_str(), "no end-of-text token"),
+        (ready.byte_level(["<a>", "<b>"]).to_str(), "no end-of-text token"),
+        (Tokenizer(models.WordLevel({"</s>": 0}, "?")).to_str(), "cannot encode every text"),
+        (Tokenizer(models.WordLevel({"</s>": 0, "?": 9000}, "?")).to_str(), "ids unused"),
+    ],
+    ids=range(8),
+)
+def test_an_unsuitable_file_is_refused_in_one_line(tmp_path, content, cause):
+    (tmp_path / "t.json").write_text(content, encoding="utf-8")
+    with pytest.raises(WikilmError, match=rf"^mine [^\n]*{cause}[^\n]*$"):
+        Subwords.read(tmp_path / "t.json", "mine")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_an_editor_saved_is_the_same_tokenizer(tmp_path, encoding):
+    path = ready.saved(ready.byte_level(), tmp_path)
+    plain = Subwords.read(path)
+    path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
+    assert Subwords.read(path) == plain
+
+
+def test_truncation_padding_and_dropout_are_switched_off(tmp_path):
+    tokenizer = ready.byte_level()
+    expected = tokenizer.encode("The river is wet, and the tea is hot.").ids
+    tokenizer.enable_truncation(3)
+    tokenizer.enable_padding(length=99)
+    tokenizer.model.dropout = 0.9
+    found = read(tokenizer, tmp_path)
+    assert found.encode(["The river is wet, and the tea is hot."]) == [expected]
+    assert json.loads(found.source)["truncation"] is None
+
+
+@pytest.mark.parametrize("make", [ready.byte_level, ready.word_piece, ready.unigram])
+def test_the_name_of_the_end_token_in_a_text_ends_nothing(tmp_path, make):
+    found = read(make(), tmp_path)
+    assert found.end_id not in found.encode([f"tea {found.end_token} is hot"])[0]
+
+
+@pytest.mark.parametrize("make", [ready.byte_level, ready.unigram])
+def test_a_speller_gives_whole_characters_and_goes_on_from_typed_text(tmp_path, make):
+    found = read(make(), tmp_path)
+    speller = ByteSpeller(found.tokens(), found.end_id) if found.spells_bytes else DecodingSpeller(found)
+    speller.typed("tea")
+    (start,), (whole,) = found.encode(["tea"]), found.encode(["tea is 🍵茶"])
+    added = [speller.add(token) for token in [*whole[len(start) :], found.end_id]]
+    assert added[-8:] == ["", "", "", "🍵", "", "", "茶", "\n\n"]
+    assert "".join(added) == " is 🍵茶\n\n"
+
+
+def test_bytes_that_make_no_character_are_not_written():
+    speller = ByteSpeller(["<end>", "Ã", "©", "a"], 0)  # é is the bytes C3 A9
+    assert [speller.add(token) for token in (2, 1, 3, 1, 2, 1, 0)] == ["", "", "a", "", "é", "", "\n\n"]
+
+
+def test_a_missing_library_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
+    with pytest.raises(WikilmError, match="pip install tokenizers"):
+        subwords.library()
