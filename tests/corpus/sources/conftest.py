@@ -1,5 +1,6 @@
 import pytest
 
+from tests.corpus.dumps import run_ingest, write
 from wikilm.corpus.sources import pieces
 
 
@@ -13,3 +14,9 @@ def one_worker(monkeypatch):
 def small_pieces(monkeypatch):
     """Make a source of some hundred kilobytes count as large."""
     monkeypatch.setattr(pieces, "PIECE", 60_000)
+
+
+@pytest.fixture
+def ingested(tmp_path):
+    """Ingest one file with this content."""
+    return lambda content, name="data", **params: run_ingest(write(tmp_path / name, content), **params)

@@ -1,7 +1,4 @@
 import bz2
-import io
-import tarfile
-import zipfile
 
 import pytest
 
@@ -19,37 +16,6 @@ def listed(folder, *names):
 def test_parts_come_in_the_order_of_their_numbers(tmp_path):
     names = ["part2.xml-p9p10", "part2.xml-p11p100", "part10.xml-p101p200"]
     assert list(listed(tmp_path, *names)) == names
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["wiki.train.tokens.xz", "wiki.valid.tokens.xz", "wiki.test.tokens.xz"],
-        ["train.txt", "dev.txt", "TEST.txt"],
-        ["data/train-0000.parquet", "data/validation-0000.parquet", "data/test-0000.parquet"],
-        ["train/Test cricket.txt", "val/Train.txt", "test/c.txt"],
-    ],
-)
-def test_a_folder_of_splits_keeps_them(tmp_path, names):
-    assert listed(tmp_path, "README", *names) == dict(zip(names, ["train", "valid", "test"], strict=True))
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["train-00000-of-00002.parquet", "train-00001-of-00002.parquet"],
-        ["Train.txt", "Test.txt", "Cat.txt"],
-        ["Train.txt", "Test.txt", "Validation.txt", "Cat.txt", "Dog.txt", "Emu.txt", "Fox.txt"],
-        ["Train station.txt", "Contest.txt"],
-    ],
-)
-def test_names_that_only_resemble_splits_give_none(tmp_path, names):
-    assert listed(tmp_path, *names) == dict.fromkeys(names)
-
-
-def test_a_stray_file_beside_splits_is_left_out_and_counted(tmp_path):
-    assert len(listed(tmp_path, "train.txt", "valid.txt", "test.txt", "notes.txt")) == 3
-    assert list_source(tmp_path).skipped == {"outside_splits": 1}
 
 
 def test_what_lies_beside_a_dump_is_skipped_and_counted(tmp_path):
@@ -75,11 +41,6 @@ def test_text_that_only_resembles_those_is_kept(tmp_path):
     assert run_ingest(tmp_path).metrics == {"articles": 4, "skipped": {}}
 
 
-def test_max_articles_takes_the_training_split_first(tmp_path):
-    listed(tmp_path, "test.txt", "train.txt", "valid.txt")
-    assert run_ingest(tmp_path, max_articles=1).column("split") == ["train"]
-
-
 def test_links_are_followed_but_not_in_circles(tmp_path):
     write(tmp_path / "elsewhere/a.txt", "Text.")
     source = tmp_path / "source"
@@ -92,17 +53,6 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
 
 def test_accents_in_names_are_the_same_on_every_system(tmp_path):
     assert list(listed(tmp_path, "cafe\u0301.txt")) == ["caf\u00e9.txt"]
-
-
-def test_an_archive_is_met_with_the_command_that_unpacks_it(tmp_path):
-    with tarfile.open(tmp_path / "a", "w:xz") as archive:
-        archive.addfile(tarfile.TarInfo("a.txt"), io.BytesIO())
-    with zipfile.ZipFile(tmp_path / "b", "w") as archive:
-        archive.writestr("a.txt", "Text.")
-    with pytest.raises(WikilmError, match="tar -xf"):
-        run_ingest(tmp_path / "a")
-    with pytest.raises(WikilmError, match="zipfile -e"):
-        run_ingest(tmp_path / "b")
 
 
 def test_a_source_that_is_not_there_names_the_key(tmp_path):

@@ -1,11 +1,11 @@
 import json
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from tests.corpus.dumps import run_ingest, sentences, write
-from wikilm.corpus.sources.records import json_records
+from tests.corpus.sources.saving import json_lines, parquet, table
+from wikilm.corpus.sources import compression, json_files, text
+from wikilm.corpus.sources.json_files import json_values
 from wikilm.errors import WikilmError
 
 RECORDS = [
@@ -19,19 +19,12 @@ ROWS = [
 ]
 
 
-def json_lines(records):
-    return "".join(json.dumps(record) + "\n" for record in records)
+def columns(records, kind):
+    return {name: kind([record[name] for record in records]) for name in records[0]}
 
 
-def parquet(records, **options):
-    sink = pa.BufferOutputStream()
-    pq.write_table(pa.Table.from_pylist(records), sink, **options)
-    return sink.getvalue().to_pybytes()
-
-
-@pytest.fixture
-def ingested(tmp_path):
-    return lambda content, **params: run_ingest(write(tmp_path / "data", content), **params)
+def labelled(cells):
+    return dict(enumerate(cells))
 
 
 @pytest.mark.parametrize(
@@ -43,8 +36,17 @@ def ingested(tmp_path):
         lambda records: json.dumps(records, indent=2),
         lambda records: json_lines(records).replace("\n", "\r\n\r\n").encode("utf-16"),
         lambda records: json_lines({f"{key.title()} ": value for key, value in r.items()} for r in records),
+        table,
+        lambda records: json.dumps(columns(records, list)),
+        lambda records: json.dumps(columns(records, labelled)),
+        lambda records: json.dumps(labelled(records)),
+        lambda records: json.dumps({"columns": list(records[0]), "data": [[*r.values()] for r in records]}),
+        lambda records: json.dumps({"schema": {"fields": []}, "data": records}),
     ],
-    ids=["JSON Lines", "Parquet", "array", "indented", "UTF-16", "other case"],
+    ids=[
+        *["JSON Lines", "Parquet", "array", "indented", "UTF-16", "other case", "CSV", "columns"],
+        *["pandas", "pandas by index", "pandas split", "pandas table"],
+    ],
 )
 def test_records_give_the_same_articles_in_every_form(ingested, save):
     result = ingested(save(RECORDS))
@@ -53,7 +55,7 @@ def test_records_give_the_same_articles_in_every_form(ingested, save):
 
 
 def test_json_may_arrive_in_any_stretches():
-    assert list(json_records(json.dumps(RECORDS, indent=1))) == RECORDS
+    assert list(json_values(json.dumps(RECORDS, indent=1))) == RECORDS
 
 
 def test_records_with_only_text_get_titles_of_their_own(ingested):
@@ -96,10 +98,90 @@ def test_half_a_character_in_json_is_replaced(ingested):
     assert ingested('{"text": "a \\ud83d b"}').column("text") == ["a \ufffd b"]
 
 
-@pytest.mark.parametrize("save", [json_lines, parquet])
-def test_records_without_text_are_an_error_that_lists_their_fields(ingested, save):
-    with pytest.raises(WikilmError, match=r"no string named `text` \(fields: 'title', 'words'\)"):
-        ingested(save([{"title": "A", "words": "Text."}]))
+@pytest.mark.parametrize(
+    "save", [json_lines, parquet, table, lambda rows: json.dumps(columns(rows, labelled))]
+)
+def test_another_text_column_is_listed_in_the_error_and_read_once_it_is_named(ingested, save):
+    content = save([{"title": "A", "Words": "Text."}])
+    with pytest.raises(WikilmError, match=r"(?i)`text` \(fields: 'title', 'words'\); set ingest.text_field"):
+        ingested(content)
+    assert ingested(content, text_field="words").column("text") == ["Text."]
+
+
+@pytest.mark.parametrize("save", [json_lines, parquet, table])
+def test_a_named_text_column_wins_and_a_misspelt_one_is_an_error(ingested, save):
+    content = save([{"text": "Long.", "summary": "Short."}])
+    assert ingested(content, text_field="summary").column("text") == ["Short."]
+    with pytest.raises(WikilmError, match="no string named `sumary`"):
+        ingested(content, text_field="sumary")
+
+
+@pytest.mark.parametrize(
+    "shape", [list, lambda texts: {"text": texts}, lambda texts: {"text": labelled(texts)}]
+)
+@pytest.mark.parametrize("texts", [['A "b".\nC.', "D."], sentences(3, words=9000)], ids=["short", "long"])
+def test_bare_texts_are_an_article_each(ingested, shape, texts):
+    assert ingested(json.dumps(shape(texts))).column("text") == texts
+
+
+def test_a_list_of_paragraphs_is_one_article(ingested):
+    assert ingested(json_lines([{"text": ["A.", "B."]}] * 2)).column("text") == ["A.\nB."] * 2
+    assert ingested(json.dumps({"title": "T", "text": ["A.", "B."]})).column("text") == ["A.\nB."]
+
+
+@pytest.mark.parametrize(
+    "prose", ['["Hello," she said] is a song.', '[["Weird Al" Yankovic]] sings.', "[1] A note."]
+)
+def test_prose_that_starts_like_an_array_stays_prose(ingested, prose):
+    assert ingested(prose).column("text") == [prose]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('[["A", "Text."], ["B", "More."]]', "rows with no names"),
+        ('["A", "Text."]\n["B", "More."]', "several arrays of strings"),
+        ('{"title": ["A"], "text": ["Text.", "More."]}', r"different lengths \('title' 1, 'text' 2\)"),
+        ('{"content": {"heading": "A", "story": "Text."}}', "ingest.text_field"),
+        ('{"text": ' + "[" * 100_000, "nested too deeply"),
+        ('{"text": "' + "a" * 600_000 + '"}', "JSON value of more than.*JSON Lines"),
+        ('{"text": "a", "id": ' + "1" * 9000 + "}", "too many digits"),
+    ],
+    ids=["rows", "lines of rows", "ragged", "nested record", "deep", "long", "number"],
+)
+def test_json_that_is_unclear_or_past_a_limit_says_why(ingested, monkeypatch, content, message):
+    monkeypatch.setattr(json_files, "LONGEST_RECORD", 200_000)
+    with pytest.raises(WikilmError, match=message):
+        ingested(content)
+
+
+def test_parquet_that_unpacks_past_the_limit_is_refused(ingested, monkeypatch):
+    monkeypatch.setattr(compression, "ALWAYS_UNPACKED", 1 << 20)
+    with pytest.raises(WikilmError, match="data unpacks to more than 1 MB"):
+        ingested(parquet([{"text": "a" * (2 << 20)}], compression="zstd"))
+
+
+@pytest.mark.parametrize("cut", range(2, 10))
+def test_wikitext_in_two_files_is_joined_wherever_it_was_cut(tmp_path, cut):
+    lines = ["", " = A = \n", "", " Text . \n", "", " More . \n", "", " = B = \n", "", " End . \n"]
+    for number, part in enumerate([lines[:cut], lines[cut:]]):
+        write(tmp_path / f"train-0000{number}-of-00002.parquet", parquet([{"text": line} for line in part]))
+    result = run_ingest(tmp_path)
+    assert result.column("text") == ["\n = A = \n\n Text . \n\n More . \n", " = B = \n\n End . "]
+    assert result.column("title") == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [json_lines, parquet, lambda rows: "".join(text.as_doc(r["title"], r["text"], r["lang"]) for r in rows)],
+)
+def test_an_export_gives_back_just_its_articles_in_their_splits(tmp_path, save):
+    texts = [" \n = A = \n \n", '</doc>\n\n<doc title="B">\nAT&amp;T', 'A "<b>" & c\nsays its title.']
+    rows = [{"title": 'A "<b>" & c', "text": text, "lang": "tr"} for text in texts]
+    for split in ("train", "valid", "test"):
+        write(tmp_path / f"{split}.data", save([row | {"verbatim": True} for row in rows]))
+    found = [{key: row[key] for key in row if key != "id"} for row in run_ingest(tmp_path).rows]
+    assert found == [row | {"split": split} for split in ("train", "test", "valid") for row in rows]
 
 
 def test_a_broken_line_is_named_and_the_records_before_it_can_be_kept(ingested):

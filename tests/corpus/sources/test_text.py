@@ -87,3 +87,17 @@ def test_wikiextractors_doc_form_is_read_though_it_is_not_xml(tmp_path):
 def test_a_doc_without_its_end_is_cut_short(tmp_path):
     with pytest.raises(WikilmError, match="wiki_00 is cut short after 1 page"):
         run_ingest(write(tmp_path / "wiki_00", EXTRACTED.removesuffix("</doc>\n")))
+
+
+@pytest.mark.parametrize("before", ["", "A title\nand\nmore\n"])
+@pytest.mark.parametrize("words", [20_000, 320_000])
+def test_one_long_line_becomes_passages_of_a_size_and_loses_no_word(ingested, words, before):
+    (line,) = sentences(1, words)
+    texts = ingested(before * (words > 20_000) + line).column("text")
+    assert max(map(len, texts)) < 8500
+    assert " ".join(texts).split()[-words - 2 :] == line.split()
+
+
+def test_a_long_article_a_line_stays_whole(ingested):
+    texts = sentences(4, words=10_000)
+    assert ingested("\n".join(texts)).column("text") == texts

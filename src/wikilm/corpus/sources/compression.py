@@ -12,6 +12,8 @@ from wikilm.corpus.sources import bzip2
 from wikilm.corpus.sources.pages import CUT_SHORT, Damaged
 
 CHUNK = 256 << 10
+ALWAYS_UNPACKED, HIGHEST_RATIO = 256 << 20, 100
+XZ_MEMORY = 1 << 30  # a stream names what it needs; `xz -9` asks for 65 MB
 MAGIC = {
     "bz2": re.compile(rb"BZh[1-9]"),
     "gzip": re.compile(rb"\x1f\x8b"),
@@ -19,6 +21,11 @@ MAGIC = {
     "zstd": re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"),  # pzstd starts with a skippable frame
     "lz4": re.compile(rb"\x04\x22\x4d\x18"),
 }
+
+
+def most_unpacked(size: int) -> int:
+    """The most bytes that an archive or a Parquet file of this size may hold. Text shrinks about fivefold."""
+    return max(ALWAYS_UNPACKED, HIGHEST_RATIO * size)
 
 
 def compression_of(file: BinaryIO) -> str | None:
@@ -62,7 +69,7 @@ def _decompress(file: BinaryIO, compression: str) -> Iterator[bytes]:
 
 def _xz_streams(file: BinaryIO) -> Iterator[bytes]:
     """Unlike `lzma.open`, which ends in silence at padding or at a damaged later stream."""
-    decompressor = lzma.LZMADecompressor()
+    decompressor = lzma.LZMADecompressor(memlimit=XZ_MEMORY)
     while True:
         data = b""
         if decompressor.eof:
@@ -71,7 +78,7 @@ def _xz_streams(file: BinaryIO) -> Iterator[bytes]:
                 if not (data := file.read(CHUNK)):
                     return
                 data = data.lstrip(b"\0")
-            decompressor = lzma.LZMADecompressor()
+            decompressor = lzma.LZMADecompressor(memlimit=XZ_MEMORY)
         elif decompressor.needs_input and not (data := file.read(CHUNK)):
             raise EOFError
         yield decompressor.decompress(data, CHUNK)

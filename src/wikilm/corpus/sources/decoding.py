@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
-from wikilm.corpus.sources.compression import read_chunks
-from wikilm.corpus.sources.pages import CUT_SHORT, RESAVE, Damaged
+from wikilm.corpus.sources.compression import compression_of, read_chunks
+from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_RECORD, RESAVE, Damaged
 
 HEAD = 32 << 10  # the bytes that tell a file's encoding and format
 LONGEST_LINE = 1 << 20  # characters; a longer line is broken at a space
@@ -25,6 +25,7 @@ class Content:
     """An open file's decompressed bytes, to be read once, and what their start tells."""
 
     def __init__(self, file: BinaryIO, encoding: str = "auto") -> None:
+        self.compression = compression_of(file)
         self.head, self.chunks = _peek(read_chunks(file))
         self._guessed = encoding == "auto"
         sample = early if (early := self.head[: HEAD - 4]).isascii() else self.head  # not half a letter alone
@@ -87,6 +88,22 @@ def split_lines(texts: Iterable[str]) -> Iterator[str]:
         yield from lines
     if rest:
         yield rest
+
+
+def whole_lines(texts: Iterable[str]) -> Iterator[str]:
+    """Yield the lines unbroken and with their ends, for formats in which a line is part of a record."""
+    held: list[str] = []
+    size = 0
+    for text in texts:
+        *lines, rest = text.split("\n")
+        for line in lines:
+            yield "".join([*held, line, "\n"])
+            held, size = [], 0
+        held.append(rest)
+        if (size := size + len(rest)) > LONGEST_RECORD:
+            raise Damaged(f"has a line of more than {LONGEST_RECORD >> 20} million characters", "break it up")
+    if size:
+        yield "".join(held)
 
 
 def _detect(sample: bytes) -> str:

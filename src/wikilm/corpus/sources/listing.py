@@ -1,4 +1,4 @@
-"""The files of a source, in order, and the splits that their names give."""
+"""The files of a source, in order, with those inside its archives."""
 
 import os
 import re
@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
+from wikilm.corpus.sources import archives, formats
 from wikilm.corpus.sources.decoding import Content
-from wikilm.corpus.sources.files import SourceFile
-from wikilm.corpus.sources.formats import is_structured
+from wikilm.corpus.sources.files import Member, SourceFile
+from wikilm.corpus.sources.own_splits import README, mark_splits
 from wikilm.corpus.sources.pages import Damaged
 from wikilm.errors import WikilmError
 
@@ -21,17 +23,10 @@ SKIPPED_NAMES = {
         r"(.*[-_.])?(md5|sha\d+)sums(\..*)?|checksums(\.txt)?|.*\.(md5|sha\d+|dvc)", re.I
     ),
 }
-SPLIT_NAMES = {
-    "train": "train",
-    "training": "train",
-    "valid": "valid",
-    "validation": "valid",
-    "val": "valid",
-    "dev": "valid",
-    "test": "test",
-    "testing": "test",
-}
-_ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?|dataset_(infos?|dict)\.json", re.I)
+DEEPEST_FOLDER = 100
+LONGEST_NAME = 4096
+
+_PART_NUMBER = re.compile(r"\b[0-9a-f]{8,}\b|[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -52,14 +47,18 @@ class Listing:
 
 
 def list_source(
-    source: Path, encoding: str = "auto", text_field: str | None = None, unwrap: bool = False
+    source: Path,
+    encoding: str = "auto",
+    text_field: str | None = None,
+    unwrap: bool = False,
+    allow_truncated: bool = False,
 ) -> Listing:
     skipped: Counter[str] = Counter()
-    found = [
-        replace(file, encoding=encoding, text_field=text_field, unwrap=unwrap)
-        for file in _find(source, skipped)
-    ]
-    return Listing(source, found, _without_readmes(_with_splits(found, skipped), skipped), skipped, [])
+    found = _find(source, skipped, encoding, text_field, unwrap)
+    files, archive_notes = _with_members(found, source.is_file(), allow_truncated, skipped)
+    files, split_notes = mark_splits(source, files, skipped)
+    files = _with_parts_joined(_without_readmes(files, skipped))
+    return Listing(source, found, files, skipped, archive_notes + split_notes)
 
 
 def path_of(source: Path, name: str) -> Path:
@@ -67,49 +66,132 @@ def path_of(source: Path, name: str) -> Path:
     return source if source.is_file() and name == _portable(source.name) else source / name
 
 
-def _find(source: Path, skipped: Counter[str]) -> list[SourceFile]:
+def _find(
+    source: Path,
+    skipped: Counter[str],
+    encoding: str = "auto",
+    text_field: str | None = None,
+    unwrap: bool = False,
+) -> list[SourceFile]:
     if not source.exists():
         raise WikilmError(f"{source} does not exist; point ingest.source at a dump or a folder of text")
-    if source.is_file():
-        return [SourceFile(str(source.absolute()), _portable(source.name), source.stat().st_size)]
-    if not source.is_dir():
+    if not source.is_file() and not source.is_dir():
         raise WikilmError(
             f"{source} is not a file or a folder; save its content, and point ingest.source there"
         )
-    return list(_walk(source.absolute(), "", set(), skipped))
+    alone = [(str(source.absolute()), source.name, source.stat().st_size)]
+    return [
+        SourceFile(path, _portable(name), size, None, encoding, text_field, unwrap)
+        for path, name, size in (alone if source.is_file() else _walk(source.absolute(), "", set(), skipped))
+    ]
 
 
-def is_about_the_data(file: SourceFile) -> bool:
-    """Tell a README or the like, which is not an article where it lies beside dumps or splits."""
-    return bool(_ABOUT_THE_DATA.fullmatch(file.name.rpartition("/")[2]))
+def _walk(
+    folder: Path, prefix: str, seen: set[Path], skipped: Counter[str]
+) -> Iterator[tuple[str, str, int]]:
+    """Yield each file's path, name and size."""
+    if folder.resolve() in seen:  # a link back to a folder that is read anyway
+        return
+    if prefix.count("/") > DEEPEST_FOLDER:
+        raise WikilmError(f"{folder} lies more than {DEEPEST_FOLDER} folders deep; move its files up")
+    seen.add(folder.resolve())
+    for entry in sorted(os.scandir(folder), key=lambda entry: _natural_order(entry.name)):
+        if reason := _why_skipped(entry.name):
+            skipped[reason] += 1
+        elif entry.is_dir():
+            yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", seen, skipped)
+        elif entry.is_file():
+            yield entry.path, prefix + entry.name, entry.stat().st_size
+        else:
+            skipped["broken_link" if entry.is_symlink() else "special_file"] += 1
+
+
+def _with_members(
+    found: list[SourceFile], alone: bool, allow_truncated: bool, skipped: Counter[str]
+) -> tuple[list[SourceFile], list[str]]:
+    """Put each archive's files in its place. In a folder, only a file that is named like one is opened."""
+    files, notes, loose = [], [], set[tuple[str, int]]()
+    for file in found:
+        if not ((alone or archives.NAME.fullmatch(file.name)) and archives.is_archive(file.path)):
+            files.append(file)
+            continue
+        passed_over: Counter[str] = Counter()
+        members, damage = _members(file, "" if alone else f"{file.name}/", passed_over)
+        if damage and not allow_truncated:
+            keep = ", or set ingest.allow_truncated to true to keep what was read" if members else ""
+            raise WikilmError(f"{file.path} {damage.cause}; {damage.cure}{keep}")
+        if damage:
+            notes.append(f"{file.path} {damage.cause}; only the files before that are read")
+        loose = loose or set(map(_likeness, found))
+        if members and not alone and loose.issuperset(map(_likeness, members)):
+            skipped["archive_file"] += 1
+            notes.append(f"{file.name} is left out, since its files lie unpacked beside it")
+        else:
+            skipped.update(passed_over)
+            files += members
+    return files, notes
+
+
+def _likeness(file: SourceFile) -> tuple[str, int]:
+    return file.name.rpartition("/")[2], file.size
+
+
+def _members(
+    archive: SourceFile, prefix: str, skipped: Counter[str]
+) -> tuple[list[SourceFile], Damaged | None]:
+    """The files that unpacking would give, in a folder's order, and the damage that ends them, if any."""
+    members: dict[tuple[str, ...], SourceFile] = {}  # of two with one name, the later is left
+    passed_over, damage = {}, None
+    try:
+        for number, entry in enumerate(archives.entries(archive.path)):
+            if len(entry.name) > LONGEST_NAME:
+                raise Damaged(f"is corrupt (a name in it is longer than {LONGEST_NAME:,} characters)")
+            parts = tuple(part for part in entry.name.split("/") if part not in ("", ".", ".."))
+            if unwanted := next((at for at, part in enumerate(parts, 1) if _why_skipped(part)), 0):
+                passed_over[parts[:unwanted]] = _why_skipped(parts[unwanted - 1])
+            elif entry.kind == "special":
+                passed_over[parts] = "special_file"
+            elif entry.kind == "file":
+                name = _portable(prefix + "/".join(parts))
+                if archives.NAME.fullmatch(name):
+                    raise archives.nested(archive.path, entry.name)
+                members[parts] = replace(
+                    archive, name=name, size=entry.size, member=Member(number, archive.size)
+                )
+    except Damaged as found:
+        damage = found
+    skipped.update(passed_over.values())
+    order = sorted(members, key=lambda parts: list(map(_natural_order, parts)))
+    return [members[parts] for parts in order], damage
 
 
 def _without_readmes(files: list[SourceFile], skipped: Counter[str]) -> list[SourceFile]:
     """Among text files a README is text like any other; beside dumps and data sets it is not."""
-    data = [file for file in files if not is_about_the_data(file)]
+    data = [file for file in files if not README.fullmatch(file.name)]
     if not 0 < len(data) < len(files):
         return files
-    with max(data, key=lambda file: file.size).open() as largest, suppress(Damaged):
-        if is_structured(Content(largest, data[0].encoding)):
+    largest = max(data, key=lambda file: file.size)
+    with suppress(Damaged), largest.open() as raw:
+        if formats.is_structured(Content(raw, largest.encoding), largest):
             skipped["readme_file"] += len(files) - len(data)
             return data
     return files
 
 
-def _walk(folder: Path, prefix: str, seen: set[Path], skipped: Counter[str]) -> Iterator[SourceFile]:
-    if folder.resolve() in seen:  # a link back to a folder that is read anyway
-        return
-    seen.add(folder.resolve())
-    for entry in sorted(os.scandir(folder), key=lambda entry: _natural_order(entry.name)):
-        reason = next((why for why, names in SKIPPED_NAMES.items() if names.fullmatch(entry.name)), None)
-        if reason:
-            skipped[reason] += 1
-        elif entry.is_dir():
-            yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", seen, skipped)
-        elif entry.is_file():
-            yield SourceFile(entry.path, _portable(prefix + entry.name), entry.stat().st_size)
+def _with_parts_joined(files: list[SourceFile]) -> list[SourceFile]:
+    """Numbered files with a record for each line of WikiText are one text, cut anywhere."""
+    joined: list[SourceFile] = []
+    for _, series in groupby(files, lambda file: _PART_NUMBER.sub("", file.name)):
+        first, *later = series
+        if later and formats.holds_wikitext_lines(first):
+            joined.append(replace(first, later_parts=tuple(later)))
         else:
-            skipped["broken_link" if entry.is_symlink() else "special_file"] += 1
+            joined += [first, *later]
+    return joined
+
+
+def _why_skipped(name: str) -> str:
+    return next((why for why, names in SKIPPED_NAMES.items() if names.fullmatch(name)), "")
 
 
 def _natural_order(name: str) -> tuple[list[str | int], str]:
@@ -123,24 +205,3 @@ def _portable(name: str) -> str:
     return (
         name if name.isascii() else unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
     )
-
-
-def _with_splits(files: list[SourceFile], skipped: Counter[str]) -> list[SourceFile]:
-    """Mark the splits if they are what the folder is made of: an article on trains is no split."""
-    data = [file for file in files if not is_about_the_data(file)]
-    splits = [_split_of(file.name) for file in data]
-    found, others = set(splits) - {None}, splits.count(None)
-    if "train" not in found or len(found) < (3 if others else 2) or 2 * others > len(data):
-        return files
-    skipped += Counter(readme_file=len(files) - len(data), outside_splits=others)
-    marked = [replace(file, split=split) for file, split in zip(data, splits, strict=True) if split]
-    return sorted(marked, key=lambda file: file.split != "train")  # so that `max_articles` finds some
-
-
-def _split_of(name: str) -> str | None:
-    """The outermost folder or file name that names just one split decides."""
-    for part in name.lower().split("/"):
-        named = {SPLIT_NAMES[word] for word in re.findall(r"[^\W\d_]+", part) if word in SPLIT_NAMES}
-        if len(named) == 1:
-            return named.pop()
-    return None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 LONGEST_PAGE = 16 << 20  # characters; MediaWiki itself stops at 2 MB
+LONGEST_RECORD = 4 * LONGEST_PAGE  # characters of JSON or CSV that may be held at once
 
 
 @dataclass(frozen=True)

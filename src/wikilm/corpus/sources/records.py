@@ -1,14 +1,16 @@
-"""Articles from records with a text field, in JSON or Parquet."""
+"""Articles from records with a text field, whichever kind of file they were saved in."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from typing import Any
 
 from wikilm.corpus.sources import text as plain
+from wikilm.corpus.sources import wrapping
+from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.languages import language_of_address
-from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped
+from wikilm.corpus.sources.pages import Page, Site, Skipped
 
 # The names that each field goes by, best first. Case, and spaces around a name, do not matter.
 NAMES = {
@@ -18,131 +20,131 @@ NAMES = {
     "language": ("lang", "language", "in_language"),
     "url": ("url",),
     "namespace": ("namespace", "ns"),
+    "verbatim": ("verbatim",),  # true in an export whose text must not be trimmed
 }
-LONGEST_RECORD = 4 * LONGEST_PAGE
+FIELDS_LISTED = 30
+FIRST_RECORDS = 100  # those that tell what kind of text a file holds
 
-_BETWEEN_RECORDS = re.compile(r"[\s,\x1e\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 Record = dict[str, Any]
 
 
-def json_records(texts: Iterable[str]) -> Iterator[Any]:
-    """Stream JSON Lines, and also indented objects or one large array of them."""
-    decode = json.JSONDecoder(strict=False).raw_decode
-    texts, buffer, at, line, open_arrays = iter(texts), "", 0, 1, 0
-    damage: Damaged | None = None  # held back until the records before it are out
-    while True:
-        at = _BETWEEN_RECORDS.match(buffer, at).end()  # type: ignore[union-attr]
-        if buffer.startswith("]" if open_arrays else "[", at):
-            at, open_arrays = at + 1, 1 - open_arrays
-            continue
-        try:
-            record, at = decode(buffer, at)
-        except (ValueError, RecursionError) as error:
-            line, buffer, at = line + buffer.count("\n", 0, at), buffer[at:], 0
-            held = len(buffer)
-            try:  # perhaps the record just goes on; doubling keeps the time linear
-                while (
-                    len(buffer) <= min(2 * held, LONGEST_RECORD) and (more := next(texts, None)) is not None
-                ):
-                    buffer += more
-            except Damaged as found:
-                damage = found
-            if len(buffer) > held:
-                continue
-            if damage:
-                raise damage from None
-            if not buffer and not open_arrays:
-                return
-            cause = getattr(error, "msg", "too deep or too long").removesuffix(" at")
-            raise Damaged(
-                f"is cut short or corrupt (JSON at line {line}: {cause})", "mend that line"
-            ) from error
-        yield record
+class Fields:
+    """Finds a record's fields by their names, and its text by `ingest.text_field` if that is set."""
+
+    def __init__(self, text_field: str | None = None) -> None:
+        self.text_field = text_field
+        self.names = dict(NAMES)
+        if text_field:
+            own = plain_name(text_field)
+            self.names = {
+                field: tuple(name for name in names if name != own) for field, names in NAMES.items()
+            }
+            self.names["text"] = (own,)
+        self.known = set(chain(*self.names.values()))
+
+    def get(self, record: Record, field: str) -> str:
+        for name in self.names[field]:
+            if value := _string(record.get(name)):
+                return value
+        return ""
+
+    def text_among(self, columns: Iterable[str]) -> str | None:
+        """The best of these columns for the text, as it is spelt."""
+        spelling = {plain_name(column): column for column in columns}
+        return next((spelling[name] for name in self.names["text"] if name in spelling), None)
+
+    def no_text(self, found: Iterable[str]) -> Skipped:
+        listed = _string(", ".join(repr(name[:40]) for name in islice(found, FIELDS_LISTED))) or "none"
+        return Skipped(
+            "no_text_field",
+            f"has records with no string named `{self.text_field or 'text'}` (fields: {listed}); "
+            "set ingest.text_field to the one that holds the text",
+        )
 
 
-def read_parquet(file: BinaryIO, name: str) -> Iterator[Page | Skipped]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        # Without a buffer Arrow loads a whole row group, which may be the whole file.
-        table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True)
-        present = table.schema_arrow.names
-        columns = [column for column in present if _plain_name(column) in chain(*NAMES.values())]
-        if not any(_plain_name(column) in NAMES["text"] for column in columns):
-            yield _no_text(present)
-            return
-        batches = table.iter_batches(128, columns=columns, use_threads=False)
-        yield from read_records((row for batch in batches for row in batch.to_pylist()), name)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        if getattr(error, "errno", None):  # a fault of the disk, not of the content
-            raise
-        raise Damaged(f"is cut short or corrupt ({' '.join(str(error).split())})") from error
-
-
-def read_records(records: Iterable[Any], name: str) -> Iterator[Page | Skipped]:
-    named = (
-        {_plain_name(key): value for key, value in r.items()} if isinstance(r, dict) else {} for r in records
-    )
-    start = []
-    for record in islice(named, 100):
-        start.append(record)
-        if _field(record, "text").strip():
-            break
-    if start and _is_wikitext_line(start[-1]):
-        lines = (_field(record, "text").removesuffix("\n") for record in chain(start, named))
-        yield from plain.read_wikitext_corpus(chain.from_iterable(line.split("\n") for line in lines), name)
-        return
-    cirrus_id = None
-    for number, record in enumerate(chain(start, named), 1):
-        if list(record) == ["index"] and isinstance(
-            record["index"], dict
-        ):  # CirrusSearch: the id comes first
-            cirrus_id = _field(record["index"], "id")
-        else:
-            yield _page(record, cirrus_id or f"{name}#{number}")
-
-
-def _is_wikitext_line(record: Record) -> bool:
-    """Hugging Face's copy of WikiText has a row for each line."""
-    return not _field(record, "title") and plain.is_wikitext_corpus(_field(record, "text"))
-
-
-def _page(record: Record, default_id: str) -> Page | Skipped:
-    id_, address = _field(record, "id") or default_id, _field(record, "url")
-    title, text = _field(record, "title").strip() or id_, _field(record, "text")
-    language = _language(_field(record, "language")) or language_of_address(address)
-    if (namespace := _field(record, "namespace")).isdecimal() and namespace != "0":
-        return Skipped("namespace")
-    if isinstance(body := record.get("article_body"), dict) and "wikitext" in body:  # Wikimedia Enterprise
-        return Page(id_, title, _string(body["wikitext"]), language, Site(language))
-    if not text and not any(key in record and record[key] in (None, "", b"") for key in NAMES["text"]):
-        return _no_text(record)
-    if "?curid=" in address:
-        return plain.extracted_page(id_, title, text, address)
-    return Page(id_, title, plain.trim(text), language)
-
-
-def _no_text(fields: Iterable[str]) -> Skipped:
-    found = _string(", ".join(map(repr, islice(fields, 8)))) or "none"
-    return Skipped("no_text_field", f"has records with no string named `text` (fields: {found}); name it so")
-
-
-def _language(value: str) -> str | None:
-    return value.strip().lower() if re.fullmatch(r"\s*[A-Za-z]{2,3}([-_]\w+)*\s*", value) else None
-
-
-def _plain_name(name: str) -> str:
+def plain_name(name: str) -> str:
     return name.strip().lower()
 
 
-def _field(record: Record, field: str) -> str:
-    for name in NAMES[field]:
-        if value := _string(record.get(name)):
-            return value
-    return ""
+def read_records(records: Iterable[Record | Skipped], file: SourceFile) -> Iterator[Page | Skipped]:
+    fields, named = Fields(file.text_field), map(_with_plain_names, records)
+    start = _up_to_first_text(named, fields)
+    if start and _is_wikitext_line(start[-1], fields):
+        rows = (fields.get(row, "text") for row in chain(start, named) if isinstance(row, dict))
+        lines = chain.from_iterable(row.removesuffix("\n").split("\n") for row in rows)
+        yield from plain.read_wikitext_corpus(lines, file.name)
+        return
+    cirrus_id = None
+    for number, record in enumerate(chain(start, named), 1):
+        if isinstance(record, Skipped):
+            yield record
+        elif list(record) == ["index"] and isinstance(record["index"], dict):  # CirrusSearch: the id is first
+            cirrus_id = fields.get(record["index"], "id")
+        else:
+            page = _page(record, fields, cirrus_id or f"{file.name}#{number}")
+            if isinstance(page, Page) and not page.site and record.get("verbatim") is not True:
+                page = _tidied(page, file.unwrap, advise=number == len(start))
+            yield page
+
+
+def are_wikitext_lines(records: Iterable[Record | Skipped], fields: Fields) -> bool:
+    start = _up_to_first_text(map(_with_plain_names, records), fields)
+    return bool(start) and _is_wikitext_line(start[-1], fields)
+
+
+def _with_plain_names(record: Record | Skipped) -> Record | Skipped:
+    return {plain_name(key): value for key, value in record.items()} if isinstance(record, dict) else record
+
+
+def _up_to_first_text(records: Iterator[Record | Skipped], fields: Fields) -> list[Record | Skipped]:
+    start = []
+    for record in islice(records, FIRST_RECORDS):
+        start.append(record)
+        if isinstance(record, dict) and fields.get(record, "text").strip():
+            break
+    return start
+
+
+def _is_wikitext_line(record: Record | Skipped, fields: Fields) -> bool:
+    """Hugging Face's copy of WikiText has a row for each line."""
+    if isinstance(record, Skipped) or fields.get(record, "title"):
+        return False
+    return plain.is_wikitext_corpus(fields.get(record, "text"))
+
+
+def _page(record: Record, fields: Fields, default_id: str) -> Page | Skipped:
+    id_, address = fields.get(record, "id") or default_id, fields.get(record, "url")
+    title, text = fields.get(record, "title").strip() or id_, fields.get(record, "text")
+    language = _language(fields.get(record, "language")) or language_of_address(address)
+    if (namespace := fields.get(record, "namespace").strip()).isdecimal() and namespace != "0":
+        return Skipped("namespace")
+    body = None if fields.text_field else record.get("article_body")
+    if isinstance(body, dict) and "wikitext" in body:  # Wikimedia Enterprise
+        return Page(id_, title, _string(body["wikitext"]), language, Site(language))
+    if not text and not any(key in record and _is_blank(record[key]) for key in fields.names["text"]):
+        return fields.no_text(record)
+    if "?curid=" in address:
+        return plain.extracted_page(id_, title, text, address)
+    return Page(id_, title, text, language)
+
+
+def _tidied(page: Page, unwrap: bool, advise: bool) -> Page:
+    text = plain.trim(page.text)
+    if unwrap:
+        text = "\n".join(wrapping.unwrap(text.split("\n")))
+    elif advise and wrapping.looks_wrapped(text):
+        return replace(page, text=text, advice=wrapping.ADVICE)
+    return page if text is page.text else replace(page, text=text)
+
+
+def _is_blank(value: object) -> bool:
+    return value in (None, "", b"") or value != value  # NaN, as pandas has for a missing text
+
+
+def _language(value: str) -> str | None:
+    return value.strip().lower() if re.fullmatch(r"\s*[A-Za-z]{2,3}([-_][^\W_]+){0,8}\s*", value) else None
 
 
 def _string(value: object) -> str:

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from wikilm.corpus.sources import wrapping
+from wikilm.corpus.sources.decoding import LONGEST_LINE
+from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.languages import language_of_address
 from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_PAGE, Damaged, Page, Skipped
 
 LONGEST_ARTICLE = 1 << 20  # characters; a longer file is taken for many documents
 DOCUMENT = 8 << 10  # the length at which such a file's document looks for a paragraph end
-WRAPPED_LINE = 160
+PASSAGE = 4 << 10  # of a line that stands for many documents; short, so that each split gets its share
 
 _TITLE_LINE = re.compile(r" ?= ([^=\s].*?) = ?")
 _DOC_LINE = re.compile(r'\s*<doc ((?:\w+="[^"]*" +)*?)title="(.*?)"((?: +\w+="[^"]*")*) *>\s*')
@@ -18,19 +21,25 @@ _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _ESCAPED = re.compile(r"&(?:amp|lt|gt|quot);")
 
 
-def read_text(lines: Iterable[str], name: str, longest: int, exact: bool) -> Iterator[Page]:
+def read_text(lines: Iterable[str], file: SourceFile, longest: int) -> Iterator[Page]:
     """Give one article, or documents if there are more than `longest` characters.
 
-    With `exact`, the blank lines at a document's edges stay.
+    In a split, the blank lines at a document's edges stay.
     """
-    lines, start, size = iter(lines), [], 0
-    while size <= longest and (line := next(lines, None)) is not None:
+    lines = wrapping.unwrap(lines) if file.unwrap else iter(lines)
+    start, size, filled = [], 0, 0
+    while (
+        (size <= longest or filled < 3)
+        and size < 4 * LONGEST_LINE
+        and (line := next(lines, None)) is not None
+    ):
         start.append(line)
-        size += len(line) + 1
-    documents = [start] if size <= longest else _documents(chain(start, lines))
+        size, filled = size + len(line) + 1, filled + bool(line.strip())
+    documents = [start] if size <= longest else _documents(chain(start, lines), few_lines=filled < 3)
     for number, document in enumerate(documents, 1):
-        title, text = name if size <= longest else f"{name}#{number}", "\n".join(document)
-        yield Page(title, title, text if exact else trim(text))
+        title, text = file.name if size <= longest else f"{file.name}#{number}", "\n".join(document)
+        wrapped = number <= 3 and not file.unwrap and wrapping.looks_wrapped(text)
+        yield Page(title, title, text if file.split else trim(text), advice=wrapping.ADVICE * wrapped)
 
 
 def trim(text: str) -> str:
@@ -40,19 +49,36 @@ def trim(text: str) -> str:
     return text[start : stop if stop >= 0 else None]
 
 
-def _documents(lines: Iterable[str]) -> Iterator[list[str]]:
+def _documents(lines: Iterable[str], few_lines: bool) -> Iterator[list[str]]:
     """A paragraph ends at a blank line, or with a line that is too long for wrapped text."""
     document: list[str] = []
-    size, has_blanks = 0, False
+    size, has_blanks, broken = 0, False, False
     for line in lines:
-        if size >= DOCUMENT and (line.strip() or size >= LONGEST_ARTICLE):
+        is_rest, broken = broken, len(line) > LONGEST_LINE - PASSAGE  # by `split_lines`
+        if (few_lines or broken or is_rest) and len(line) > PASSAGE:
+            *passages, line = _passages(line)
+            for passage in passages:
+                yield [*document, passage]
+                document, size, has_blanks = [], 0, False
+        elif size >= DOCUMENT and (line.strip() or size >= LONGEST_ARTICLE):
             last = len(document[-1].strip())
-            if not 0 < last <= WRAPPED_LINE or not has_blanks or size >= 4 * DOCUMENT:
+            if not 0 < last <= wrapping.WIDEST or not has_blanks or size >= 4 * DOCUMENT:
                 yield document
                 document, size, has_blanks = [], 0, False
         document.append(line)
         size, has_blanks = size + len(line) + 1, has_blanks or not line.strip()
     yield document
+
+
+def _passages(line: str) -> Iterator[str]:
+    """Cut after a sentence, or failing that after a word."""
+    at, line = 0, line.rstrip(" ")
+    while len(line) - at > PASSAGE:
+        ends = (line.rfind(mark, at + PASSAGE // 2, at + PASSAGE) + len(mark) for mark in (". ", "。", " "))
+        stop = next((end for end in ends if end > at + PASSAGE // 2), at + PASSAGE)
+        yield line[at:stop].removesuffix(" ")
+        at = stop
+    yield line[at:]
 
 
 def is_wikitext_corpus(opening: str) -> bool:
@@ -91,26 +117,46 @@ def is_extracted(opening: str) -> bool:
     return bool(_DOC_LINE.fullmatch(opening.lstrip().partition("\n")[0]))
 
 
+def as_doc(title: str, text: str, language: str | None = None) -> str:
+    """Write an article in the <doc> form. The count of its lines lets the text stand just as it is."""
+    title, code = (html.escape(each).replace("\n", "&#10;") for each in (title, language or ""))
+    lines = text.count("\n") + 1
+    return f'<doc title="{title}" lang="{code}" lines="{lines}">\n{text}\n</doc>\n'
+
+
 def read_extracted(lines: Iterable[str]) -> Iterator[Page | Skipped]:
     """Read WikiExtractor's <doc> form, which is not reliably XML, by its lines."""
-    lines = iter(lines)
+    lines = (line.removesuffix("\n") for line in lines)
     for line in lines:
         if not line.strip():
             continue
         if not (tag := _DOC_LINE.fullmatch(line)):
             raise Damaged(f"is cut short or corrupt (a <doc> line should stand at {line[:40]!r})")
-        body, size = [], 0
-        while (paragraph := next(lines, None)) is not None and paragraph.strip() != "</doc>":
-            if paragraph.startswith("<doc ") and _DOC_LINE.fullmatch(paragraph):
-                raise Damaged(f"is corrupt ({tag[2]!r} has no </doc>)")
-            if (size := size + len(paragraph) + 1) <= LONGEST_PAGE:
-                body.append(paragraph)
-        if paragraph is None:
-            raise Damaged(CUT_SHORT)
         title: str = tag[2]
         attributes: dict[str, str] = dict(_ATTRIBUTE.findall(tag[1] + tag[3]))
-        page = extracted_page(attributes.get("id", title), title, "\n".join(body), attributes.get("url", ""))
-        yield page if size <= LONGEST_PAGE else Skipped("too_long")
+        counted = int(count) if re.fullmatch("[0-9]{1,9}", count := attributes.get("lines", "")) else 0
+        if (text := _body(lines, title, counted)) is None:
+            yield Skipped("too_long")
+        elif counted:
+            yield Page(html.unescape(title), html.unescape(title), text, attributes.get("lang") or None)
+        else:
+            yield extracted_page(attributes.get("id", title), title, text, attributes.get("url", ""))
+
+
+def _body(lines: Iterator[str], title: str, counted: int) -> str | None:
+    """The lines up to </doc>, or None if they are too long. The first `counted` may hold anything."""
+    body: list[str] = []
+    size = 0
+    for number, line in enumerate(lines):
+        if number >= counted and line.strip() == "</doc>":
+            return "\n".join(body) if size <= LONGEST_PAGE + 1 else None
+        if counted and number >= counted:
+            raise Damaged(f"does not have the {counted} lines that {title!r} counts", "mend its <doc> line")
+        if not counted and line.startswith("<doc ") and _DOC_LINE.fullmatch(line):
+            raise Damaged(f"is corrupt ({title!r} has no </doc>)")
+        if (size := size + len(line) + 1) <= LONGEST_PAGE + 1:
+            body.append(line)
+    raise Damaged(CUT_SHORT)
 
 
 def extracted_page(id_: str, title: str, text: str, address: str) -> Page:
