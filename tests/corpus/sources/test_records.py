@@ -143,11 +143,13 @@ def test_prose_that_starts_like_an_array_stays_prose(ingested, prose):
         ('["A", "Text."]\n["B", "More."]', "several arrays of strings"),
         ('{"title": ["A"], "text": ["Text.", "More."]}', r"different lengths \('title' 1, 'text' 2\)"),
         ('{"content": {"heading": "A", "story": "Text."}}', "ingest.text_field"),
+        ('// Saved in May\n["Text.", "More."]', "JSON at line 1"),
+        ('{"chat": [{"content": "Hi."}]}\n' * 2, "fields: 'chat'"),
         ('{"text": ' + "[" * 100_000, "nested too deeply"),
         ('{"text": "' + "a" * 600_000 + '"}', "JSON value of more than.*JSON Lines"),
         ('{"text": "a", "id": ' + "1" * 9000 + "}", "too many digits"),
     ],
-    ids=["rows", "lines of rows", "ragged", "nested record", "deep", "long", "number"],
+    ids=["rows", "lines of rows", "ragged", "nested record", "comment", "parts", "deep", "long", "number"],
 )
 def test_json_that_is_unclear_or_past_a_limit_says_why(ingested, monkeypatch, content, message):
     monkeypatch.setattr(json_files, "LONGEST_RECORD", 200_000)

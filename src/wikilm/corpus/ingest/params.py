@@ -9,7 +9,7 @@ from wikilm.limits import limited
 @dataclass(frozen=True)
 class IngestParams:
     source: str = limited("examples/sample-wiki.xml", min_length=1)
-    max_articles: int | None = limited(None, ge=1)
+    max_articles: int | None = limited(None, ge=1, le=10**12)
     allow_truncated: bool = False
     encoding: str = "auto"
     text_field: str | None = limited(None, min_length=1)

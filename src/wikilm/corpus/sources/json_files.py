@@ -10,6 +10,8 @@ from wikilm.corpus.sources.pages import LONGEST_RECORD, Damaged, Skipped
 from wikilm.corpus.sources.records import Fields, Record, plain_name
 
 _NAME = re.compile(r"(?i)\.(json|jsonl|ndjson)(\.\w{2,4})?$")
+_COMMENTS = re.compile(r"(?://.*\s*)++")
+_REMARKS = re.compile(r"(?:(?://|#|```).*\s*)++")
 _OBJECT = re.compile(r'(?:\[\s*)?\x1e?\{\s*["}]')
 _STRING = r'"(?:[^"\\\n]|\\.)*+'
 # A string that is followed as in an array, or that outlasts the opening. Prose may start with [" too.
@@ -25,6 +27,8 @@ _NO_NAMES = Skipped(
 
 def is_json(opening: str, name: str) -> bool:
     start = opening.lstrip()
+    if above := (_REMARKS if _NAME.search(name) else _COMMENTS).match(start):  # an error, and not prose
+        start = start[above.end() :]
     if _OBJECT.match(start) or _STRINGS.match(start):
         return True
     if _NAME.search(name) and (start.startswith("[") or re.match(rf'{_STRING}(?:" *$|\\?\Z)', start, re.M)):
@@ -36,14 +40,14 @@ def is_json(opening: str, name: str) -> bool:
 def read_json(texts: Iterable[str], fields: Fields, one_of_many: bool) -> Iterator[Record | Skipped]:
     values = json_values(texts)
     start = list(islice(values, 1))
-    if start and not one_of_many and _has_list_of_texts(start[0], fields):
+    if start and isinstance(start[0], dict) and (rows := _wrapped_rows(start[0], fields, one_of_many)):
         start += islice(values, 1)
-        if len(start) == 1:  # among other records, such a list is one article's paragraphs
-            yield from _rows_of_columns(start[0], list)
+        if len(start) == 1:  # among other records, its lists are the parts of one article
+            yield from rows
             return
     for value in chain(start, values):
         if isinstance(value, dict):
-            yield from _records(value, fields)
+            yield from _rows_of_columns(value, fields) if _is_columns(value, fields) else [value]
         elif isinstance(value, list):
             yield _NO_NAMES
         else:
@@ -100,49 +104,45 @@ def _fault(error: ValueError, line: int, held: int) -> Damaged:
             "save it as JSON Lines, an article a line, as pandas does with orient='records', lines=True",
         )
     within = line + error.doc.count("\n", start, error.pos)
-    place = f"line {line}" if within <= line + 1 else f"line {within}"
-    return Damaged(
-        f"is cut short or corrupt (JSON at {place}: {error.msg.removesuffix(' at')})", "mend that line"
-    )
+    cause = error.msg.removesuffix(" at")
+    # A line that lacks its end is noticed only in the next.
+    place = line if within <= line + 1 else within
+    return Damaged(f"is cut short or corrupt (JSON at line {place}: {cause})", "mend that line")
 
 
-def _records(value: Record, fields: Fields) -> Iterable[Record | Skipped]:
-    """An object is one record, unless it is a table in one of pandas' forms or wraps a list of records."""
-    if isinstance(value.get("text"), str) and not fields.text_field:
-        return [value]
+def _wrapped_rows(value: Record, fields: Fields, one_of_many: bool) -> list[Record | Skipped]:
+    """The records within an object, if it is all that its file holds."""
     if (column := fields.text_among(value)) is not None:
-        texts = value[column]
-        return _rows_of_columns(value, type(texts)) if _is_column(texts, value, fields) else [value]
-    columns, data = value.get("columns"), value.get("data")
-    if _all_are(columns, str) and _all_are(data, list):  # orient="split"
-        return (dict(zip(columns, row, strict=False)) for row in data)  # type: ignore[arg-type, union-attr]
+        lone_column = len(value) == 1 and isinstance(value[column], list) and not one_of_many
+        return [{column: text} for text in value[column]] if lone_column else []
+    columns, data = value.get("columns", []), value.get("data", [])
+    if _all_are(columns, str) and _all_are(data, list):  # pandas' orient="split"
+        return [dict(zip(columns, row, strict=False)) for row in data]
+    if "article_body" in value:  # Wikimedia Enterprise
+        return []
     for rows in (list(value.values()), *value.values()):  # orient="index"; "table", or {"articles": […]}
         if _all_are(rows, dict) and fields.text_among(rows[0]) is not None:
             return list(rows)
-    if len(value) <= 3 and (lists := [rows for rows in value.values() if _all_are(rows, dict)]):
-        return [fields.no_text(lists[0][0])]
-    return [value]
+    return [fields.no_text(data[0])] if _all_are(data, dict) else []
 
 
-def _is_column(texts: object, table: Record, fields: Fields) -> bool:
+def _is_columns(value: Record, fields: Fields) -> bool:
     """Tell a column of texts from one article's paragraphs, or from the parts of a nested record."""
-    beside = {plain_name(name): cells for name, cells in table.items() if cells is not texts}
+    if isinstance(value.get(fields.names["text"][0]), str) or (column := fields.text_among(value)) is None:
+        return False
+    texts = value[column]
+    beside = {plain_name(name): cells for name, cells in value.items() if name != column}
     if isinstance(texts, list):
         return any(isinstance(beside.get(name), list) for name in fields.names["title"] + fields.names["id"])
     return isinstance(texts, dict) and (
-        all(map(str.isdecimal, texts))
+        any(map(str.isdecimal, texts))
         or any(isinstance(cells, dict) and cells.keys() == texts.keys() for cells in beside.values())
     )
 
 
-def _has_list_of_texts(value: object, fields: Fields) -> bool:
-    if not isinstance(value, dict) or (column := fields.text_among(value)) is None:
-        return False
-    return all(isinstance(cells, list) for cells in value.values()) and len(value[column]) > 1
-
-
-def _rows_of_columns(table: Record, kind: type) -> Iterator[Record]:
+def _rows_of_columns(table: Record, fields: Fields) -> Iterator[Record]:
     """Columns are lists, or objects whose keys are the rows' labels."""
+    kind = type(table[fields.text_among(table) or ""])
     columns: Record = {name: cells for name, cells in table.items() if type(cells) is kind}
     if kind is dict:
         rows: dict[str, Record] = {}

@@ -26,6 +26,7 @@ SKIPPED_NAMES = {
 DEEPEST_FOLDER = 100
 LONGEST_NAME = 4096
 
+_DATA_SET_PART = re.compile(r"(train|validation|test)[-_/.][0-9][^/]*\.(parquet|json)")
 _PART_NUMBER = re.compile(r"\b[0-9a-f]{8,}\b|[0-9]+")
 
 
@@ -183,7 +184,9 @@ def _with_parts_joined(files: list[SourceFile]) -> list[SourceFile]:
     joined: list[SourceFile] = []
     for _, series in groupby(files, lambda file: _PART_NUMBER.sub("", file.name)):
         first, *later = series
-        if later and formats.holds_wikitext_lines(first):
+        # A look into an archive may take a pass over it, so there the name must promise.
+        worth_a_look = later and (not first.member or _DATA_SET_PART.search(first.name))
+        if worth_a_look and formats.holds_wikitext_lines(first):
             joined.append(replace(first, later_parts=tuple(later)))
         else:
             joined += [first, *later]

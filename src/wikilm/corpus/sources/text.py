@@ -14,6 +14,7 @@ from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_PAGE, Damaged, Page, 
 LONGEST_ARTICLE = 1 << 20  # characters; a longer file is taken for many documents
 DOCUMENT = 8 << 10  # the length at which such a file's document looks for a paragraph end
 PASSAGE = 4 << 10  # of a line that stands for many documents; short, so that each split gets its share
+LONGEST_DOC_LINE = 16 << 10
 
 _TITLE_LINE = re.compile(r" ?= ([^=\s].*?) = ?")
 _DOC_LINE = re.compile(r'\s*<doc ((?:\w+="[^"]*" +)*?)title="(.*?)"((?: +\w+="[^"]*")*) *>\s*')
@@ -114,7 +115,11 @@ def _neighbours(lines: Iterable[str]) -> Iterator[tuple[str, str, str]]:
 
 
 def is_extracted(opening: str) -> bool:
-    return bool(_DOC_LINE.fullmatch(opening.lstrip().partition("\n")[0]))
+    return bool(_doc_tag(opening.lstrip().partition("\n")[0]))
+
+
+def _doc_tag(line: str) -> re.Match[str] | None:
+    return _DOC_LINE.fullmatch(line) if len(line) <= LONGEST_DOC_LINE else None
 
 
 def as_doc(title: str, text: str, language: str | None = None) -> str:
@@ -130,7 +135,7 @@ def read_extracted(lines: Iterable[str]) -> Iterator[Page | Skipped]:
     for line in lines:
         if not line.strip():
             continue
-        if not (tag := _DOC_LINE.fullmatch(line)):
+        if not (tag := _doc_tag(line)):
             raise Damaged(f"is cut short or corrupt (a <doc> line should stand at {line[:40]!r})")
         title: str = tag[2]
         attributes: dict[str, str] = dict(_ATTRIBUTE.findall(tag[1] + tag[3]))
@@ -152,7 +157,7 @@ def _body(lines: Iterator[str], title: str, counted: int) -> str | None:
             return "\n".join(body) if size <= LONGEST_PAGE + 1 else None
         if counted and number >= counted:
             raise Damaged(f"does not have the {counted} lines that {title!r} counts", "mend its <doc> line")
-        if not counted and line.startswith("<doc ") and _DOC_LINE.fullmatch(line):
+        if not counted and line.startswith("<doc ") and _doc_tag(line):
             raise Damaged(f"is corrupt ({title!r} has no </doc>)")
         if (size := size + len(line) + 1) <= LONGEST_PAGE + 1:
             body.append(line)
