@@ -1,13 +1,17 @@
-"""Write each split as shards of word ids."""
+"""Write each split as shards of ids, and measure how much of test is also in train."""
 
 from stages import Stage, run
+from wikilm.corpus.tokens.dropped import Dropped
 from wikilm.corpus.tokens.encoding import encode
+from wikilm.corpus.tokens.overlap import measure_overlap
 from wikilm.corpus.tokens.params import SplitParams
 from wikilm.pipeline.paths import ENCODED, TOKENS, VOCAB
 
 
 def main(stage: Stage) -> None:
-    stage.write_metrics(encode(TOKENS, VOCAB, stage.params(SplitParams), ENCODED))
+    sizes = encode(TOKENS, VOCAB, stage.params(SplitParams), ENCODED)
+    trust = {"test_overlap": measure_overlap(ENCODED), "filtered": Dropped.open(TOKENS).counts}
+    stage.write_metrics(sizes | trust)
 
 
 if __name__ == "__main__":

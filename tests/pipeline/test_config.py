@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from wikilm.errors import WikilmError
-from wikilm.pipeline.config import BLOCKS, FIELDS, read_params, read_yaml, set_params
+from wikilm.pipeline.config import BLOCKS, FIELDS, read_params, read_yaml, require_all_blocks, set_params
 
 ROOT = Path(__file__).parents[2]
 SMALL = "".join(f"{block}: {{}}\n" for block in BLOCKS)
@@ -54,14 +54,17 @@ def test_no_key_has_a_name_that_dvcs_run_cache_ignores():
         ("train", "loss: nce", "'sampled' or 'full'"),
         ("train", "{epochs: null, max_steps: null}", "train.epochs and train.max_steps"),
         ("split", "{valid: 0.5, test: 0.5}", "split.valid and split.test"),
+        ("filter", "duplicates: true", "'keep', 'exact' or 'near'"),
+        ("filter", "exclude_titles: (film", "filter.exclude_titles is not a regular expression"),
+        ("filter", "exclude_titles: ''", "every title matches"),
         ("tokenize", "lowercase: no", "tokenize.lowercase"),
         ("ingest", "source: 2026-01-01", "ingest.source"),
         ("ingest", "source: ''", "ingest.source"),
         ("sample", "prompts: The river", "sample.prompts"),
         ("sample", "prompts: [1984]", "sample.prompts"),
         ("sample", "prompts: []", "sample.prompts"),
-        ("vocab", "min_count: 1\n  min_count: 2", "line 6: found duplicate key"),
-        ("vocab", "min_count: 1\n\tmax_words: 9", "line 6"),
+        ("vocab", "min_count: 1\n  min_count: 2", "line 7: found duplicate key"),
+        ("vocab", "min_count: 1\n\tmax_words: 9", "line 7"),
         ("vocab", "min_count: 1\ntrian: {}", "unknown key trian; did you mean train?"),
         ("vocab", "min_count: 1\nmax_words: 9", "did you mean vocab.max_words?"),
         ("vocab", "", "the block vocab is missing"),
@@ -71,6 +74,17 @@ def test_a_mistake_gets_one_line_that_names_it(tmp_path, block, line, message):
     with pytest.raises(WikilmError, match=re.escape(message)) as caught:
         read_params(params_with(tmp_path, block, line))
     assert re.fullmatch(r".*params\.yaml[:,] .*", str(caught.value))
+
+
+def test_a_file_without_filters_is_read_and_the_line_that_dvc_needs_changes_nothing(tmp_path):
+    path = tmp_path / "params.yaml"
+    path.write_text(SMALL.replace("filter: {}\n", ""))
+    before = read_params(path)
+    with pytest.raises(WikilmError, match="the block filter is missing") as caught:
+        require_all_blocks(path)
+    path.write_text(path.read_text() + re.search("`(.*)`", str(caught.value))[1])
+    require_all_blocks(path)
+    assert read_params(path) == before
 
 
 def test_all_mistakes_are_reported_at_once(tmp_path):

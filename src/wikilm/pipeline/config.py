@@ -12,6 +12,7 @@ import pydantic
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.error import MarkedYAMLError
 
+from wikilm.corpus.filtering.params import FilterParams
 from wikilm.corpus.ingest.params import IngestParams
 from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
 from wikilm.errors import WikilmError
@@ -22,6 +23,7 @@ from wikilm.training.params import TrainParams
 
 BLOCKS: dict[str, Any] = {
     "ingest": IngestParams,
+    "filter": FilterParams,
     "tokenize": TokenizeParams,
     "split": SplitParams,
     "vocab": VocabParams,
@@ -29,6 +31,7 @@ BLOCKS: dict[str, Any] = {
     "evaluate": EvaluateParams,
     "sample": SampleParams,
 }
+OPTIONAL_BLOCKS = ("filter",)  # an older project's file lacks these
 FIELDS: dict[str, Field] = {
     f"{block}.{field.name}": field for block, kind in BLOCKS.items() for field in fields(kind)
 }
@@ -38,6 +41,17 @@ _STRICT = pydantic.ConfigDict(strict=True, allow_inf_nan=False, extra="forbid")
 def read_params(path: Path) -> dict[str, Any]:
     """Each block as its dataclass. A key that is left out has its default."""
     return _checked(read_yaml(path), path)
+
+
+def require_all_blocks(path: Path) -> None:
+    """The stages can do without an optional block, but DVC refuses to run one that lists it."""
+    document = read_yaml(path)
+    if missing := [name for name in OPTIONAL_BLOCKS if name not in document]:
+        first = fields(BLOCKS[missing[0]])[0]
+        raise WikilmError(
+            f"{path}: the block {missing[0]} is missing, and DVC needs each block that dvc.yaml lists; "
+            f"add the line `{missing[0]}: {{{first.name}: {first.default}}}`, which changes no result"
+        )
 
 
 def set_params(path: Path, values: Mapping[str, Any], blame: Path | None = None) -> None:
@@ -93,7 +107,7 @@ def _checked(document: dict[str, Any], path: Path) -> dict[str, Any]:
     blocks = {}
     for name in BLOCKS:
         try:
-            blocks[name] = _block(name, document.get(name))
+            blocks[name] = _block(name, document.get(name, {} if name in OPTIONAL_BLOCKS else None))
         except WikilmError as error:
             faults += str(error).splitlines()
     if faults:

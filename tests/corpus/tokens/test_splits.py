@@ -61,6 +61,29 @@ def test_articles_without_titles_are_told_apart_by_their_ids(tmp_path):
     assert [len(corpus.articles(name)) for name in NAMES] == pytest.approx([120, 40, 40], abs=15)
 
 
+@pytest.mark.parametrize("names", [["Untitled"], ["alice", "bob", "carol", "dave"], "abcdefghijklmnopqrst"])
+@pytest.mark.parametrize("per_shard", [1000, 70])
+def test_records_that_share_a_few_titles_get_the_shares_asked_for(tmp_path, names, per_shard):
+    rows = [{"title": names[number % len(names)], "text": "word"} for number in range(300)]
+    corpus = build(tmp_path, rows, split=SplitParams(0.05, 0.1), per_shard=per_shard)
+    assert [len(corpus.articles(name)) for name in NAMES] == pytest.approx([255, 15, 30], abs=4)
+
+
+def test_a_crowded_title_leaves_the_splits_of_the_others_alone(tmp_path):
+    rows = random_rows(400, words=2)
+    mixed = [row for at in range(0, 400, 10) for row in [*rows[at : at + 10], {"title": "?", "text": "a"}]]
+    before, after = titles(tmp_path / "a", rows), titles(tmp_path / "b", mixed, per_shard=100)
+    assert after == {name: before[name] | {"?"} for name in NAMES}
+
+
+@pytest.mark.parametrize(("count", "repeats"), [(10, 4), (200, 10)])
+def test_the_parts_of_an_article_stay_together_where_that_leaves_the_shares_right(tmp_path, count, repeats):
+    rows = random_rows(count, words=2)
+    assert titles(tmp_path / "a", rows * repeats, split=SplitParams(0.3, 0.3)) == titles(
+        tmp_path / "b", rows, split=SplitParams(0.3, 0.3)
+    )
+
+
 def test_under_three_articles_is_an_error(tmp_path):
     with pytest.raises(WikilmError, match=r"ingest\.source gave 2 articles.*at least three"):
         build(tmp_path, random_rows(2))
