@@ -4,7 +4,7 @@ import pytest
 
 from tests.corpus.dumps import sentences
 from tests.corpus.sources.saving import json_lines, table
-from wikilm.corpus.sources import decoding
+from wikilm.corpus.sources import csv_files, decoding
 from wikilm.errors import WikilmError
 
 RECORDS = [
@@ -92,11 +92,22 @@ def test_prose_that_starts_like_a_header_stays_prose(ingested, prose):
         ("1,Some text.\n2,More text.\n", r"fields: '1', 'Some text.'"),
         ("story\nSome text.\nMore text.\n", r"fields: 'story'"),
         ("title,text\nA," + "a" * 600_000, "a line of more than"),
+        ("title,text\n" + '"a\n",' * 100_000, "a row has more than"),
     ],
-    ids=["unquoted", "unclosed", "twice", "other names", "no header", "one column", "endless"],
+    ids=[
+        "unquoted",
+        "unclosed",
+        "twice",
+        "other names",
+        "no header",
+        "one column",
+        "endless line",
+        "endless row",
+    ],
 )
 def test_a_table_that_is_unclear_says_why(ingested, monkeypatch, content, message):
     monkeypatch.setattr(decoding, "LONGEST_RECORD", 200_000)
+    monkeypatch.setattr(csv_files, "LONGEST_RECORD", 200_000)
     with pytest.raises(WikilmError, match=message):
         ingested(content, "data.csv")
 

@@ -101,3 +101,13 @@ def test_one_long_line_becomes_passages_of_a_size_and_loses_no_word(ingested, wo
 def test_a_long_article_a_line_stays_whole(ingested):
     texts = sentences(4, words=10_000)
     assert ingested("\n".join(texts)).column("text") == texts
+
+
+def test_a_long_line_is_cut_only_where_a_split_is_drawn_from_it(tmp_path):
+    (line,) = sentences(1, words=10_000)
+    write(tmp_path / "train.txt", line)
+    write(tmp_path / "test.txt", line)
+    splits = run_ingest(tmp_path).column("split")
+    assert (splits.count("train"), splits.count("test")) == (18, 1)  # 70,000 characters in passages of 4,096
+    write(tmp_path / "valid.txt", line)
+    assert run_ingest(tmp_path).column("text") == [line] * 3

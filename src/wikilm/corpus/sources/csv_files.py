@@ -61,9 +61,18 @@ def read_csv(texts: Iterable[str], layout: Layout, fields: Fields) -> Iterator[R
         return
     if list(map(plain_name, header)).count(plain_name(text_column)) > 1:
         raise Damaged(f"has two columns named {text_column!r}", "rename one")
-    needed, line = header.index(text_column) + 1, 1
+    needed = header.index(text_column) + 1
+    line, held = 1, 0  # where the present row starts, and its characters so far
+
+    def lines() -> Iterator[str]:
+        nonlocal held
+        for each in whole_lines(texts):
+            if (held := held + len(each)) > LONGEST_RECORD:
+                raise csv.Error(f"a row has more than {LONGEST_RECORD >> 20} million characters")
+            yield each
+
     reader = csv.reader(
-        whole_lines(texts),
+        lines(),
         delimiter=layout.separator,
         quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
         skipinitialspace=layout.spaced,
@@ -85,7 +94,7 @@ def read_csv(texts: Iterable[str], layout: Layout, fields: Fields) -> Iterator[R
                     )
                 elif row[needed - 1] != text_column or row != header:  # joined files have a header each
                     yield dict(zip(header, row, strict=False))
-                line = reader.line_num + 1
+                line, held = reader.line_num + 1, 0
     except csv.Error as error:
         raise Damaged(f"is cut short or corrupt (CSV at line {line}: {error})", _QUOTE) from error
 

@@ -29,6 +29,7 @@ class SourceFile:
     encoding: str = "auto"
     text_field: str | None = None
     unwrap: bool = False
+    shared_out: bool = True  # whether a split is drawn from its articles
     member: Member | None = None
     later_parts: tuple["SourceFile", ...] = ()  # files that go on where this one stops, perhaps midway
 

@@ -19,9 +19,10 @@ SPLIT_WORDS = {
     "testing": "test",
 }
 SPLITS = ("train", "valid", "test")
+MOST_NOTES = 8  # more files of Markdown and the like are a corpus
 README = re.compile(r"(?i)(.*/)?((readme|licen[cs]e|copying)(\.\w+)?|dataset_(infos?|dict)\.json)")
 
-_NOTES = re.compile(r"(?i)(.*/)?(notes?|changelog|citation|todo|meta(data)?|info|stats)(\.\w+)?")
+_NOTES = re.compile(r"(?i)(.*/)?(notes|changelog|todo|metadata|(?-i:note|info|meta|stats))(\.\w+)?")
 _NOT_DATA = re.compile(r"(?i)\.(md|rst|py|ipynb|sh|r|ya?ml|toml|cfg|ini|log|bib|pdf|png|jpe?g)")
 _ANY_SPLIT_WORD = re.compile(f"(?i){'|'.join(SPLIT_WORDS)}")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -47,7 +48,8 @@ def mark_splits(
     if len({name.split for name in named.values()}) < 2:
         return files, []
     kinds = {Path(file.name).suffix for file in named}
-    data = [file for file in data if not _is_note(file, file in named, kinds)]
+    asides = {file for file in data if _is_note(file, file in named, kinds)}
+    data = [file for file in data if file not in asides] if len(asides) <= MOST_NOTES else data
     named = {file: named[file] for file in data if file in named}
     chosen = _choose(source, named, data)
     if not chosen:
@@ -63,7 +65,11 @@ def mark_splits(
             "readme_file" if README.fullmatch(file.name) else "outside_splits" for file in left_out
         )
         notes.append(f"left out, being in no split: {_some(left_out)}")
-    marked = [replace(file, split=name.split) for file, name in chosen.items()]
+    drawn = not all(by_split.values())
+    marked = [
+        replace(file, split=name.split, shared_out=drawn and name.split == "train")
+        for file, name in chosen.items()
+    ]
     return sorted(marked, key=lambda file: file.split != "train"), notes
 
 

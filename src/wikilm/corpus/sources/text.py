@@ -36,7 +36,7 @@ def read_text(lines: Iterable[str], file: SourceFile, longest: int) -> Iterator[
     ):
         start.append(line)
         size, filled = size + len(line) + 1, filled + bool(line.strip())
-    documents = [start] if size <= longest else _documents(chain(start, lines), few_lines=filled < 3)
+    documents = [start] if size <= longest else _documents(chain(start, lines), file.shared_out, filled < 3)
     for number, document in enumerate(documents, 1):
         title, text = file.name if size <= longest else f"{file.name}#{number}", "\n".join(document)
         wrapped = number <= 3 and not file.unwrap and wrapping.looks_wrapped(text)
@@ -50,13 +50,16 @@ def trim(text: str) -> str:
     return text[start : stop if stop >= 0 else None]
 
 
-def _documents(lines: Iterable[str], few_lines: bool) -> Iterator[list[str]]:
-    """A paragraph ends at a blank line, or with a line that is too long for wrapped text."""
+def _documents(lines: Iterable[str], shared_out: bool, few_lines: bool) -> Iterator[list[str]]:
+    """A paragraph ends at a blank line, or with a line that is too long for wrapped text.
+
+    A line that stands for a whole corpus is cut into passages, or the splits could not get their shares.
+    """
     document: list[str] = []
     size, has_blanks, broken = 0, False, False
     for line in lines:
         is_rest, broken = broken, len(line) > LONGEST_LINE - PASSAGE  # by `split_lines`
-        if (few_lines or broken or is_rest) and len(line) > PASSAGE:
+        if shared_out and (few_lines or broken or is_rest) and len(line) > PASSAGE:
             *passages, line = _passages(line)
             for passage in passages:
                 yield [*document, passage]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 from wikilm.corpus.sources.decoding import HEAD, LONGEST_LINE
 
@@ -35,9 +35,8 @@ def unwrap(lines: Iterable[str]) -> Iterator[str]:
     if width > WIDEST or not any(_breaks_off(line, after) for line, after in pairwise(sample)):
         yield from chain(sample, lines)
         return
-    spaced = any(
-        line.strip() and not after.strip() for line, after in islice(pairwise(sample), len(sample) - 2)
-    )
+    gaps = sum(bool(after.strip()) and not line.strip() for line, after in pairwise(sample))
+    spaced = 50 * gaps >= len(sample)  # blank lines set its paragraphs apart
     paragraph: list[str] = []
     size = 0
     for line, after in pairwise(chain(sample, lines, [""])):
