@@ -9,7 +9,7 @@ from typing import Any
 from wikilm.errors import WikilmError
 from wikilm.model.catalog import NetworkConfig
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER
-from wikilm.storage.files import MANIFEST, read_json
+from wikilm.storage.files import MANIFEST, damaged, read_json
 from wikilm.training.params import TrainParams
 
 PARENT_POINTER = PARENT.with_suffix(".dvc")  # git keeps this, and DVC the folder that it names
@@ -18,7 +18,7 @@ Blocks = Mapping[str, Any]  # as `read_params` gives them
 
 
 def pinned_parent(root: Path = Path()) -> Path | None:
-    if (root / PARENT / MANIFEST).exists():
+    if _has_parent(root):
         return root / PARENT
     if (root / PARENT_POINTER).exists():
         raise WikilmError(
@@ -34,35 +34,24 @@ def pinned_tokenizer(root: Path = Path()) -> Path | None:
 
 def check_pins(blocks: Blocks, root: Path = Path()) -> None:
     """Refuse each param that contradicts what is pinned. A parent that is yet to be pulled asks nothing."""
-    pins = []
-    if (root / PARENT / MANIFEST).exists():
-        pins.append(("model", "start-from", parent_needs(root / PARENT, blocks)))
-    if pinned_tokenizer(root):
-        pins.append(("tokenizer", "tokenizer", tokenizer_needs(blocks)))
+    what, command = ("model", "start-from") if _has_parent(root) else ("tokenizer", "tokenizer")
     faults = [
         f"{PARAMS}: {key} is {json.dumps(value_of(blocks, key))}, but the pinned {what} needs "
         f"{json.dumps(needed)}; set it so, or run `wikilm {command} --off`"
-        for what, command, needs in pins
-        for key, needed in needs.items()
+        for key, needed in contradictions(blocks, root).items()
     ]
     if faults:
         raise WikilmError("\n".join(faults))
 
 
-def parent_needs(parent: Path, blocks: Blocks) -> dict[str, Any]:
-    """The params that contradict this model, each with the value that does not."""
-    from wikilm.corpus.dataset.vocabulary import Vocabulary  # ingest and `wikilm check` seldom need it
-
-    rules = Vocabulary.load(parent / "vocab").tokenizer
-    needs: dict[str, Any] = {"tokenize.mode": rules.mode, "tokenize.lowercase": rules.lowercase}
-    if blocks["tokenize"].language != rules.language:
-        needs["tokenize.language"] = "auto"  # which follows the parent
-    needs |= _network_needs(NetworkConfig(**read_json(parent / "config.json")), blocks["train"])
-    return _unmet(needs, blocks)
-
-
-def tokenizer_needs(blocks: Blocks) -> dict[str, Any]:
-    return _unmet({"tokenize.mode": "subwords", "tokenize.lowercase": False}, blocks)
+def contradictions(blocks: Blocks, root: Path) -> dict[str, Any]:
+    """The params that contradict the pins, each with the value that does not."""
+    needs: dict[str, Any] = {}
+    if _has_parent(root):
+        needs = _parent_needs(root / PARENT, pinned_tokenizer(root), blocks)
+    elif pinned_tokenizer(root):
+        needs = {"tokenize.mode": "subwords", "tokenize.lowercase": False}
+    return {key: value for key, value in needs.items() if value_of(blocks, key) != value}
 
 
 def value_of(blocks: Blocks, key: str) -> Any:
@@ -70,8 +59,28 @@ def value_of(blocks: Blocks, key: str) -> Any:
     return getattr(blocks[block], name)
 
 
-def _unmet(needs: Mapping[str, Any], blocks: Blocks) -> dict[str, Any]:
-    return {key: value for key, value in needs.items() if value_of(blocks, key) != value}
+def _has_parent(root: Path) -> bool:
+    return (root / PARENT / MANIFEST).exists()
+
+
+def _parent_needs(parent: Path, tokenizer: Path | None, blocks: Blocks) -> dict[str, Any]:
+    from wikilm.corpus.dataset.vocabulary import Vocabulary  # without a parent, ingest need not wait for it
+    from wikilm.corpus.words.subwords import Subwords
+
+    rules = Vocabulary.load(parent / "vocab").tokenizer
+    if tokenizer and Subwords.read(tokenizer) != rules:
+        raise WikilmError(
+            "a model goes on with the tokens that it was trained on, and the tokenizer has others; "
+            "keep one pin: run `wikilm tokenizer --off` or `wikilm start-from --off`"
+        )
+    needs: dict[str, Any] = {"tokenize.mode": rules.mode, "tokenize.lowercase": rules.lowercase}
+    if blocks["tokenize"].language != rules.language:
+        needs["tokenize.language"] = "auto"  # which follows the parent
+    try:
+        network = NetworkConfig(**read_json(parent / "config.json"))
+    except TypeError as error:
+        raise damaged(parent / "config.json", "it describes no network") from error
+    return needs | _network_needs(network, blocks["train"])
 
 
 def _network_needs(parent: NetworkConfig, train: TrainParams) -> dict[str, Any]:

@@ -70,6 +70,7 @@ def profile(params: TrainParams, encoded: Path, vocab: Path, steps: int = 60) ->
     if steps < 1:
         raise WikilmError(f"cannot profile {steps} steps; ask for at least one")
     split, vocabulary = Split.open(encoded, "train"), Vocabulary.load(vocab)
+    vocabulary.require_match(encoded, str(vocab))
     fit_threads()
     ranks = Ranks(choose_device())
     with memory_advice(params, len(vocabulary)):

@@ -10,7 +10,10 @@ STORAGE, PREPARATION, PREFETCH, TRANSFER = "storage", "CPU preparation", "prefet
 MODEL_BOUND, UNSURE = "model bound", "not enough evidence"
 
 _MODEL_EXPERIMENTS = {
-    "products": "set train.loss to sampled if it is full; else halve train.negatives, then train.hidden",
+    "products": (
+        "set train.loss to sampled if it is full; else halve, one at a time, train.negatives, "
+        "train.copy_train_window (if the model copies) and train.hidden"
+    ),
     "update": "double train.batch, so that each update serves twice the tokens",
 }
 
