@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def filter_articles(articles: Path, params: FilterParams, tokens: Path, scratch:
     originals = None
     if params.duplicates != "keep":
         originals = find_copies(map(_signed, shards), LIKENESS[params.duplicates], ledger.scratch)
-    counts = Counter(write_dropped(tokens, _dropped(shards, originals)))
+    counts = Counter(write_dropped(tokens, asdict(params), _dropped(shards, originals)))
     say(f"filter: dropped {', '.join(f'{why} {n:,}' for why, n in counts.most_common()) or 'nothing'}")
 
 

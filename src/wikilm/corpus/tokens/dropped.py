@@ -24,6 +24,7 @@ SCHEMA = pa.schema({"row": pa.int64(), "title": pa.string(), "reason": pa.string
 @dataclass(frozen=True)
 class Dropped:
     folder: Path = Path()
+    filters: dict[str, object] = field(default_factory=dict)  # the params that it was made with
     counts: dict[str, int] = field(default_factory=dict)  # by reason
     checksums: dict[str, int] = field(default_factory=dict)  # of the shards that lost any
 
@@ -34,7 +35,7 @@ class Dropped:
             return cls()
         manifest = read_manifest(folder, FORMAT, VERSION)
         with manifest_fields(folder):
-            return cls(folder, manifest["counts"], manifest["checksums"])
+            return cls(folder, manifest["filters"], manifest["counts"], manifest["checksums"])
 
     def read(self, shard: str, *columns: str) -> pa.Table:
         if shard not in self.checksums:
@@ -42,7 +43,9 @@ class Dropped:
         return read_table(self.folder / f"{shard}.parquet", self.checksums[shard], columns or None)
 
 
-def write_dropped(tokens: Path, shards: Iterable[tuple[str, pa.Table]]) -> dict[str, int]:
+def write_dropped(
+    tokens: Path, filters: dict[str, object], shards: Iterable[tuple[str, pa.Table]]
+) -> dict[str, int]:
     """Store each named shard's dropped rows, and count them by reason."""
     reasons, checksums = Counter[str](), {}
     for name, rows in shards:
@@ -50,5 +53,5 @@ def write_dropped(tokens: Path, shards: Iterable[tuple[str, pa.Table]]) -> dict[
             checksums[name] = write_table(tokens / FOLDER / f"{name}.parquet", rows)
             reasons.update(rows["reason"].to_pylist())
     counts = dict(sorted(reasons.items()))
-    write_manifest(tokens / FOLDER, FORMAT, VERSION, counts=counts, checksums=checksums)
+    write_manifest(tokens / FOLDER, FORMAT, VERSION, filters=filters, counts=counts, checksums=checksums)
     return counts
