@@ -206,3 +206,9 @@ def test_an_array_without_its_end_is_cut_short(ingested):
 def test_a_cut_parquet_file_is_an_error_that_names_it(ingested):
     with pytest.raises(WikilmError, match="data is cut short or corrupt"):
         ingested(parquet(RECORDS)[:-20])
+
+
+@pytest.mark.parametrize("name", [" ", "a" * 201])
+def test_a_text_field_that_can_be_no_name_is_refused(ingested, name):
+    with pytest.raises(WikilmError, match=r"ingest\.text_field must have 1 to 200 characters"):
+        ingested("Text.", text_field=name)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from wikilm.errors import WikilmError
 from wikilm.limits import limited
 
+LONGEST_FIELD_NAME = 200
+
 
 @dataclass(frozen=True)
 class IngestParams:
@@ -12,11 +14,15 @@ class IngestParams:
     max_articles: int | None = limited(None, ge=1, le=10**12)
     allow_truncated: bool = False
     encoding: str = "auto"
-    text_field: str | None = limited(None, min_length=1)
+    text_field: str | None = None
     unwrap: bool = False
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding, "ingest.encoding")
+        if self.text_field is not None and not 0 < len(self.text_field.strip()) <= LONGEST_FIELD_NAME:
+            raise WikilmError(
+                f"ingest.text_field must have 1 to {LONGEST_FIELD_NAME} characters; give a column's name, or null"
+            )
 
 
 def check_encoding(name: str, key: str) -> None:
