@@ -21,7 +21,7 @@ class IngestParams:
         check_encoding(self.encoding, "ingest.encoding")
         if self.text_field is not None and not 0 < len(self.text_field.strip()) <= LONGEST_FIELD_NAME:
             raise WikilmError(
-                f"ingest.text_field must have 1 to {LONGEST_FIELD_NAME} characters; give a column's name, or null"
+                f"ingest.text_field must have 1 to {LONGEST_FIELD_NAME} characters; give a name, or null"
             )
 
 

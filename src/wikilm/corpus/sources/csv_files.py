@@ -17,6 +17,7 @@ ROWS_SAMPLED = 50
 
 _NAME = re.compile(r"(?i)\.(csv|tsv|tab|psv)(\.\w{2,4})?$")
 _LABEL = re.compile(r"(?:[\w#%()/:.'-]{1,40}+ ?){0,4}(?<![.])")
+_CELL_END = re.compile(f'[{SEPARATORS}"\\n]')
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _QUOTE = "put each text in double quotes, and double the quotes within it"
 
@@ -35,9 +36,9 @@ def find_layout(opening: str, is_whole: bool, name: str, fields: Fields) -> Layo
     """None for prose. A file that is named as a table needs less evidence."""
     named, known = bool(_NAME.search(name)), fields.known | set(NAMES["text"])
     lines = [f"{line}\n" for line in opening.split("\n") if line.strip()]
-    top = "".join(lines[: ABOVE_THE_HEADER + 1]).lower()
-    if not named and not any(column in top for column in known):
-        return None
+    cells = _CELL_END.split("".join(lines[: ABOVE_THE_HEADER + 1]))
+    if not named and known.isdisjoint(map(plain_name, cells)):
+        return None  # as for nearly all prose, which is spared the parsing
     samples = {separator: _sample(lines, separator, is_whole) for separator in SEPARATORS}
     candidates = [
         (above, separator, rows[above], rows[above + 1 :])
