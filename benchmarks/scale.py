@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -50,6 +50,10 @@ STAGES = {  # what each writes, and how to run it
         "out/encoded",
         "from wikilm.corpus.tokens.encoding import encode; encode(tokens, vocab, SplitParams(), encoded)",
     ),
+    "overlap": (  # the last part of encode
+        None,
+        "from wikilm.corpus.tokens.overlap import measure_overlap; measure_overlap(encoded)",
+    ),
     "train": (
         None,
         "from wikilm.training.params import TrainParams; from wikilm.training.train import train;"
@@ -69,19 +73,23 @@ class Cost:
 def run_stage(stage: str, folder: Path, watch_memory: bool = False) -> Cost:
     output, code = STAGES[stage]
     (folder / "out/scratch").mkdir(parents=True)
+    cost = run_python(["-c", PRELUDE + code], folder, watch_memory)
+    shutil.rmtree(folder / "out/scratch")
+    disk = sum(path.stat().st_size for path in (folder / output).rglob("*.*")) if output else 0
+    return replace(cost, disk=disk)
+
+
+def run_python(arguments: list[str], folder: Path, watch_memory: bool) -> Cost:
     memory = own_memory = 0
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", PRELUDE + code], cwd=folder) as process:
+    with subprocess.Popen([sys.executable, *arguments], cwd=folder) as process:
         while watch_memory and process.poll() is None:
             resident, own = memory_of(process.pid)
             memory, own_memory = max(memory, resident), max(own_memory, own)
             time.sleep(SECONDS_BETWEEN_SAMPLES)
-    seconds = time.perf_counter() - started
     if process.returncode:
-        sys.exit(f"{stage} failed")
-    shutil.rmtree(folder / "out/scratch")
-    disk = sum(path.stat().st_size for path in (folder / output).rglob("*.*")) if output else 0
-    return Cost(seconds, memory, own_memory, disk)
+        sys.exit("a stage failed")
+    return Cost(time.perf_counter() - started, memory, own_memory, 0)
 
 
 def memory_of(pid: int) -> tuple[int, int]:
