@@ -45,3 +45,11 @@ def test_the_key_follows_the_tokens_and_their_rules_but_not_the_counts():
     assert replace(VOCABULARY, counts=np.ones(5)).key == VOCABULARY.key
     assert replace(VOCABULARY, tokens=[*SPECIALS, "ça", "y "]).key != VOCABULARY.key
     assert replace(VOCABULARY, tokenizer=Tokenizer("words", False, "tr")).key != VOCABULARY.key
+
+
+@pytest.mark.parametrize(("version", "unknown"), [(1, ["FN", ":", "s"]), (2, ["FN:s"])])
+def test_a_saved_vocabulary_keeps_its_version_of_the_rules(tmp_path, version, unknown):
+    replace(VOCABULARY, tokenizer=Tokenizer(version=version)).save(tmp_path)
+    loaded = Vocabulary.load(tmp_path)
+    assert loaded.unknown_words("FN:s") == unknown
+    assert loaded.key != replace(loaded, tokenizer=Tokenizer(version=3 - version)).key

@@ -13,12 +13,15 @@ from wikilm.corpus.words.tokenizer import END_ARTICLE, Tokenizer
 TRICKY = [
     *"aaIiİıΣßé𐐀_²07७  \n\n\t\x00\xa0\u2028\u200b'’-.&,:!<€😀語あก𠮷🇫🇷🏽",
     *"\u0301\u0307\u0e49\u3099\ufe0f\u200c\u200d\u200d\xad\u200e\ufeff\ua7cb\U0010ffff",
+    *"קמ\"\"''--..$(‘‐՞",
     *["<unk>", "eightlet", "sixteen_letters_"],
 ]
 TOKENIZERS = [
     Tokenizer("words"),
     Tokenizer("words", lowercase=True),
     Tokenizer("words", lowercase=True, language="tr"),
+    Tokenizer("words", version=1),
+    Tokenizer("words", language="uz"),
     Tokenizer("whitespace"),
     Tokenizer("whitespace", lowercase=True, language="tr"),
 ]
@@ -48,7 +51,7 @@ def test_the_scan_equals_the_plain_tokenizer_on_any_unicode(tokenizer):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("tokenizer", TOKENIZERS[::2], ids=repr)
+@pytest.mark.parametrize("tokenizer", TOKENIZERS[::3], ids=repr)
 def test_the_scan_equals_the_plain_tokenizer_on_every_code_point(tokenizer):
     codes = [code for code in range(0x110000) if not 0xD800 <= code <= 0xDFFF]
     texts = ["1".join(map(chr, codes[start : start + 100])) for start in range(0, len(codes), 100)]

@@ -1,6 +1,19 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN, Tokenizer
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("words.jsonl").read_bytes().splitlines()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["lang"])
+def test_a_sentence_keeps_its_words_whole_and_joins_back(case):
+    tokenizer = Tokenizer(language=case["lang"])
+    tokens = tokenizer.split(case["text"])
+    assert set(case["whole"]) <= set(tokens)
+    assert tokenizer.join(tokens) == case["text"]
 
 
 @pytest.mark.parametrize(
@@ -9,6 +22,12 @@ from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN, T
         ("en", "She said, \"it's 'fine' (really)\", and left... Why? Nobody knows!"),
         ("en", "The players' coach—a well-known man—paid $1,200.50 (15%) in 1990–95 at 12:30."),
         ("en", "It is −5°C at 52°N; the U.S. limit is 100 km/h [sic], “or ‘so’ they say”."),
+        ("en", "In 1990 \"Route 66\" says 'so' of the boys' 12\" disc. A $5 bill is NZ$8, -3 or (.5)."),
+        ("de", "Ein-/Ausgang, Vor-, Haupt- und Nachspeise, Stadtpark und -wald - oder so."),
+        ("fi", "EU:n mukaan ”Meri” ja »Maa» ovat USA:ssa."),
+        ("he", 'ה"שלום" של צה"ל וכו\' הוא "טוב".'),
+        ("hy", "Ինչո՞ւ։ Գնա՛ տուն։"),
+        ("ko", "그는 '바다'라고 했다. 《한국》에서는 5%가 \"산\" 이름이다."),
         ("de", "Er rief: „Halt!“ und »Stopp!« – für 5 €."),
         ("es", "¿Qué es esto? ¡Un río!"),
         ("fr", "Il dit : « C’est l’eau ! » ; 20 % sont partis."),

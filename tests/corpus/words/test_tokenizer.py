@@ -1,6 +1,7 @@
 import unicodedata
 
 import pytest
+import regex
 
 from wikilm.corpus.words import characters, unicode_ranges
 from wikilm.corpus.words.tokenizer import END_PARAGRAPH, SPECIALS, UNKNOWN, Tokenizer
@@ -11,8 +12,11 @@ from wikilm.corpus.words.tokenizer import END_PARAGRAPH, SPECIALS, UNKNOWN, Toke
     [
         ("Hello, world!", "Hello|,|world|!"),
         ("don't say l’eau or п'ять", "don't|say|l’eau|or|п'ять"),
-        ("'quoted' players' -ish", "'|quoted|'|players|'|-|ish"),
-        ("well-known F-16 pre- a--b", "well-known|F-16|pre|-|a|-|-|b"),
+        ("'quoted' players' -ish", "'|quoted|'|players'|-ish"),
+        ("well-known F-16 pre- a--b", "well-known|F-16|pre-|a|-|-|b"),
+        ('7" "Route 66" 5\'11"', '7"|"|Route|66|"|5\'11"'),
+        (".312 (.5/.6) (a).The ...so US$5 5$", ".312|(|.5|/|.6|)|(|a|)|.|The|.|.|.|so|US$|5|5|$"),
+        ("EU:n 3:e said: yes", "EU:n|3:e|said|:|yes"),
         ("3.14, 1,000,000 at 12:30. 7,a a,7", "3.14|,|1,000,000|at|12:30|.|7|,|a|a|,|7"),
         ("the U.S. and R&B, 1990–95", "the|U.S|.|and|R&B|,|1990|–|95"),
         ("5 km² snake_case $4", "5|km²|snake_case|$|4"),
@@ -30,6 +34,33 @@ from wikilm.corpus.words.tokenizer import END_PARAGRAPH, SPECIALS, UNKNOWN, Toke
 )
 def test_words_mode_cuts_text_where_a_reader_would(text, tokens):
     assert Tokenizer().split(text) == tokens.split("|")
+
+
+def test_the_first_version_of_the_rules_stays_as_it_was():
+    text = 'FN:s ק"מ Ի՞նչ o‘rta 7" po\' Kunst- -ish .312 US$5'
+    tokens = 'FN : s ק " מ Ի ՞ նչ o ‘ rta 7 " po \' Kunst - - ish . 312 US $ 5'
+    assert Tokenizer(version=1).split(text) == tokens.split()
+    assert Tokenizer(version=1).join(["the", "players", "'", "coach"]) == "the players' coach"
+
+
+@pytest.mark.parametrize(
+    ("classes", "word", "but"),
+    [
+        ("ALetter Hebrew_Letter Numeric Extend Format ExtendNumLet", "a{}", "\u202f٫"),
+        ("MidLetter MidNumLet Single_Quote", "a{}b", "︓﹕："),
+        ("MidNum MidNumLet Single_Quote Numeric", "1{}2", "︐︔﹐﹔，；"),
+        ("Double_Quote", "א{}ב", ""),
+        ("Single_Quote", "א{}", ""),
+    ],
+)
+def test_no_word_is_cut_where_unicode_keeps_it_whole(classes, word, but):
+    """By UAX 29, but for spaces, Chinese and Japanese punctuation, letter emoji and the unspaced scripts."""
+    kinds = Tokenizer().kinds
+    wanted = "".join(rf"\p{{Word_Break={name}}}" for name in classes.split())
+    members = regex.findall(rf"(?V1)[[{wanted}]--\p{{So}}]", "".join(map(chr, range(0x10000))))
+    known = [c for c in members if unicodedata.ucd_3_2_0.category(c) != "Cn" and kinds[ord(c)] != "c"]
+    assert known
+    assert {c for c in known if len(Tokenizer().split(word.format(c) + " x")) != 2} <= set(but)
 
 
 def test_blank_lines_give_nothing_in_words_mode():

@@ -16,6 +16,7 @@ from wikilm.corpus.tokens import pieces
 from wikilm.corpus.tokens.params import SplitParams
 from wikilm.corpus.tokens.splits import SPLITS, TRAIN, SplitPlan, plan_splits
 from wikilm.corpus.tokens.token_shards import TokenShard, ids_of, open_tokens
+from wikilm.corpus.words.rules import describe
 from wikilm.corpus.words.specials import UNKNOWN
 from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.errors import WikilmError
@@ -29,10 +30,8 @@ def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str
     table, tokenizer = read_vocabulary(vocab)
     if rules == Pieces() and isinstance(tokenizer, Subwords):
         read = partial(_read_pieces, tokenizer, len(table))
-    elif rules == tokenizer:
-        read = (
-            partial(_read_subwords) if isinstance(rules, Subwords) else partial(_read_words, table["token"])
-        )
+    elif describe(rules) == describe(tokenizer):
+        read = _read_subwords if isinstance(rules, Subwords) else partial(_read_words, table["token"])
     else:
         raise WikilmError(f"{vocab} was made with another tokenizer than {tokens}; run `dvc repro`")
     task = partial(_encode_shard, plan_splits(shards, split), read, out.absolute())

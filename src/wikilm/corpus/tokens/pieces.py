@@ -34,7 +34,7 @@ _CUTS = {
 _IS_CUT = bytes(divmod(pair, 8) in _CUTS for pair in range(256))
 _PUNCTUATION = "A1 AB B7 BB BF 589 60C 61B 61F 6D4 964-965 F0B-F0D 2010-2027 3001-3003 3008-3011 FF01-FF0F"
 _END_BYTE = b"\xff"  # UTF-8 never uses it
-REMEMBERED_BYTES = 8 << 20  # of the pieces whose ids a process keeps
+REMEMBERED_BYTES = 4 << 20  # of the pieces whose ids a process keeps
 BYTES_AT_ONCE = 1 << 16  # for the library, whose answer takes a hundred times that
 
 
@@ -96,7 +96,10 @@ class _Memo:
     def ids_of(self, pieces: pa.Array) -> pa.ListArray:
         with self._lock:  # or two threads would encode the same pieces
             known, lists = self._known
-            places = pc.index_in(pieces, value_set=known).fill_null(-1).to_numpy().copy()
+            found = pc.index_in(known, value_set=pieces).fill_null(len(pieces))  # the smaller hash table
+            places = np.full(len(pieces) + 1, -1)
+            places[found.to_numpy()] = np.arange(len(known))
+            places = places[:-1]
             new = pieces.filter(missing := places < 0)
             places[missing] = len(known) + np.arange(len(new))
             lists = pa.concat_arrays([lists, encode_each(self._subwords, new)])

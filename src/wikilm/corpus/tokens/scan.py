@@ -1,10 +1,7 @@
 """The fast twin of `Tokenizer.split`: one compiled pass over UTF-8 bytes, which makes no Python strings."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -17,20 +14,29 @@ from wikilm.corpus.tokens.token_shards import Tokens
 from wikilm.corpus.words import characters
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH
 from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.runtime.compiling import compiled
 
 # numba's cache notices edits to this file alone, so compiled code uses no constant from another one.
-LETTER, DIGIT, MARK, INVISIBLE, JOINER = range(5)  # a word goes on through these
-CHARACTER, LINK, SEPARATOR, FLAG, SYMBOL = range(5, 10)  # each of these is a token, with any marks after it
-NEWLINE, SPACE, GAP = range(10, 13)
+LETTER, HEBREW, DIGIT, MARK, INVISIBLE, JOINER = range(6)  # a word goes on through these
+LINK, POINT, HYPHEN, APOSTROPHE, SEPARATOR, QUOTE = range(6, 12)  # and through these, in the right place
+CURRENCY, OPENER, CHARACTER, FLAG, SYMBOL = range(12, 17)  # like those, a token with any marks after it
+NEWLINE, SPACE, GAP = range(17, 20)
 _SIGNS = {
     characters.LETTER: LETTER,
+    characters.HEBREW: HEBREW,
     characters.DIGIT: DIGIT,
     characters.MARK: MARK,
     characters.INVISIBLE: INVISIBLE,
     characters.JOINER: JOINER,
-    characters.CHARACTER: CHARACTER,
     characters.LINK: LINK,
+    characters.POINT: POINT,
+    characters.HYPHEN: HYPHEN,
+    characters.APOSTROPHE: APOSTROPHE,
     characters.SEPARATOR: SEPARATOR,
+    characters.QUOTE: QUOTE,
+    characters.CURRENCY: CURRENCY,
+    characters.OPENER: OPENER,
+    characters.CHARACTER: CHARACTER,
     characters.FLAG: FLAG,
     characters.SYMBOL: SYMBOL,
     characters.NEWLINE: NEWLINE,
@@ -45,15 +51,7 @@ EACH_BYTE = 0x0101010101010101
 MIX = 0x61C8864680B583EB  # odd, and near 2^64 over the golden ratio squared
 
 
-def _can_cache() -> bool:
-    """Whether we can write to __pycache__. If not, numba would turn to the user's home."""
-    folder = Path(__file__).with_name("__pycache__")
-    with suppress(OSError):
-        folder.mkdir(exist_ok=True)
-    return folder.is_dir() and os.access(folder, os.W_OK)
-
-
-_compiled: Callable[..., Any] = numba.njit(nogil=True, cache=_can_cache())
+_compiled = compiled()
 _inlined: Callable[..., Any] = numba.njit(inline="always")
 
 
@@ -65,7 +63,7 @@ def scan(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
     spans = np.empty((np.diff(offsets).max(), 2), np.int32)
     ids = np.empty(len(text), np.uint32)  # the worst case; pages that are never touched cost nothing
     ends = np.empty(len(padded), np.int64)
-    kinds, keep_blank_lines = _kinds(tokenizer.mode), tokenizer.mode == "whitespace"
+    kinds, keep_blank_lines = _kinds(tokenizer.kinds), tokenizer.mode == "whitespace"
 
     room = 1 << (len(text) // 64).bit_length()  # for distinct words: ample for most prose
     while True:
@@ -79,9 +77,9 @@ def scan(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
 
 
 @cache
-def _kinds(mode: str) -> np.ndarray:
+def _kinds(signs: str) -> np.ndarray:
     codes = bytes.maketrans("".join(_SIGNS).encode(), bytes(_SIGNS.values()))
-    return np.frombuffer(characters.kinds(mode).encode().translate(codes), np.uint8)
+    return np.frombuffer(signs.encode().translate(codes), np.uint8)
 
 
 def _spell(text: np.ndarray, known: np.ndarray, tokenizer: Tokenizer) -> pa.Array:
@@ -127,6 +125,30 @@ def _read(text: np.ndarray, at: int, kinds: np.ndarray) -> tuple[int, int]:
 
 
 @_compiled
+def _leads(text: np.ndarray, start: int, stop: int, kinds: np.ndarray) -> bool:
+    """Whether the point or hyphen at this place begins a word."""
+    if _read(text, stop, kinds)[0] > DIGIT:
+        return False
+    if start == 0:
+        return True
+    start -= 1
+    while text[start] & 0xC0 == 0x80:
+        start -= 1
+    before, _ = _read(text, start, kinds)
+    return before >= NEWLINE or CURRENCY <= before <= OPENER
+
+
+@_inlined
+def _links(before: int, kind: int, after: int) -> bool:
+    """Whether a word goes on through a character that is no letter."""
+    if kind == SEPARATOR:
+        return before == DIGIT and after == DIGIT
+    if kind == QUOTE:
+        return before in (HEBREW, MARK) and after == HEBREW
+    return kind <= APOSTROPHE and after <= DIGIT
+
+
+@_compiled
 def _cut(
     text: np.ndarray,
     eights: np.ndarray,
@@ -140,23 +162,28 @@ def _cut(
 
     A line break stands for the end of a paragraph, and an empty span for the end of the article.
     """
-    count = line_start = 0
-    after_character = -1
+    count = line_start = open_quotes = 0  # the last has a bit for each kind of quotation mark
+    after_character = after_word = -1
     while at < end:
         start = at
         kind, at = _read(text, at, kinds)
-        if kind <= MARK:  # a word or a number
+        if kind <= MARK or (POINT <= kind <= HYPHEN and _leads(text, start, at, kinds)):  # a word or a number
             while True:
                 letters = _ascii_letters(eights[np.uint64(at)])
                 kind, at = LETTER if letters else kind, at + letters
                 following, beyond = _read(text, at, kinds)
                 if following > JOINER:
-                    if following != LINK and (following != SEPARATOR or kind != DIGIT):
+                    if following > CURRENCY:
                         break
-                    linked, _ = _read(text, beyond, kinds)
-                    if linked != DIGIT and (linked != LETTER or following != LINK):
+                    after, _ = _read(text, beyond, kinds)
+                    if not _links(kind, following, after):
+                        if following == HYPHEN and after != HYPHEN and after != CHARACTER:
+                            at = beyond
+                        if following == CURRENCY and kind == LETTER:
+                            at = beyond
                         break
                 kind, at = following, beyond
+            after_word = at
             if following == SPACE:  # the usual case, so spare it a turn of the loop
                 spans[count, 0], spans[count, 1] = start, at
                 count, at = count + 1, beyond
@@ -165,10 +192,11 @@ def _cut(
             if start != after_character or _read(text, at, kinds)[0] != CHARACTER:
                 continue
         elif kind == NEWLINE:
+            open_quotes = 0
             if count == line_start and not keep_blank_lines:
                 continue
             line_start = count + 1
-        elif CHARACTER <= kind <= SYMBOL:
+        elif LINK <= kind <= SYMBOL:
             following, beyond = _read(text, at, kinds)
             if kind == FLAG and following == FLAG:
                 at = beyond
@@ -180,6 +208,13 @@ def _cut(
                     following = MARK
             if kind == CHARACTER:
                 after_character = at
+            elif kind in (APOSTROPHE, QUOTE) and at == start + 1:
+                opens = following <= DIGIT or following == CHARACTER or start != after_word
+                if opens or open_quotes >> kind & 1:
+                    open_quotes ^= 1 << kind
+                else:
+                    count -= 1
+                    start = spans[count, 0]
         else:
             continue
         spans[count, 0], spans[count, 1] = start, at

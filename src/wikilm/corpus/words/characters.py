@@ -15,6 +15,14 @@ JOINER = "j"  # an invisible that also ties emoji together
 LINK = "-"  # stays inside a word: don't, well-known, 3.14, R&B
 SEPARATOR = ","  # stays between digits: 1,000 and 12:30
 FLAG = "f"  # half of a country's flag
+# From the second version of the rules on, these are told apart too.
+HEBREW = "h"  # a letter, between two of which a quotation mark makes an abbreviation
+POINT = "."  # a link that may also begin a word: .312
+HYPHEN = "="  # a link that may also begin or end a word: -ish, Kunst- und
+APOSTROPHE = "'"  # a link that may also end a word: po'
+QUOTE = '"'  # may end a word: 7"
+CURRENCY = "$"  # may end a word: US$
+OPENER = "("  # a word may begin after it as after a space
 SYMBOL = "s"  # everything else
 SPACE = " "
 GAP = "_"  # any other white space
@@ -34,6 +42,24 @@ _LAYOUT_INVISIBLES = "AD 61C 200E-200F 202A-202E 2060-2064 2066-2069 FEFF"  # so
 _LINKS = "'’-‐‑.&·׳״־"
 _SEPARATORS = ",:٫٬"
 
+# What the second version changes. The first five follow Unicode's word boundaries (UAX 29).
+_SECOND_VERSION = {
+    LETTER: "B8 2C2-2C5 2D2-2D7 2DE-2DF 2E5-2EB 2ED 2EF-2FF 55A-55C 55E 58A 5F3 A708-A716 A720-A721 "
+    "A789-A78A AB5B 203F-2040 2054 FE33-FE34 FE4D-FE4F FF3F",  # tones, Armenian signs, the geresh, ties
+    HEBREW: "5D0-5EA 5EF-5F2 FB1D FB1F-FB28 FB2A-FB36 FB38-FB3C FB3E FB40-FB41 FB43-FB44 FB46-FB4F",
+    MARK: "600-605 6DD 70F 890-891 8E2 206A-206F FFF9-FFFB 110BD 110CD 13430-13438 1BCA0-1BCA3 1D173-1D17A "
+    "E0001",  # signs that format their neighbours
+    LINK: "3A 387 55F 2018 2024 2027 FE52 FF07 FF0E",  # the colon of FN:s, the ‘ of o‘rta
+    SEPARATOR: "3B 37E 589 60C-60D 7F8 2044",
+    POINT: "2E",
+    HYPHEN: "2D 2010-2011",
+    APOSTROPHE: "27",
+    QUOTE: "22",
+    CURRENCY: "24 A3 A5 20AC",
+    OPENER: "28 2F 5B 7B",
+}
+_OWN_LETTERS = {"uz": "2018"}  # o‘ and g‘ are letters, at the end of a word too
+
 
 def spans(ranges: str) -> Iterator[range]:
     """Read hexadecimal ranges such as "41-5A AA"."""
@@ -46,7 +72,7 @@ LAYOUT_CHARACTERS = "".join(chr(code) for span in spans(_LAYOUT_INVISIBLES) for 
 
 
 @cache
-def kinds(mode: str) -> str:
+def kinds(mode: str, version: int = 1, language: str | None = None) -> str:
     """The kind of every code point, so that `text.translate(kinds(mode))` gives those of a text."""
     table = bytearray((SYMBOL if mode == "words" else LETTER).encode()) * 0x110000
 
@@ -69,6 +95,10 @@ def kinds(mode: str) -> str:
         for kind, members in (LINK, _LINKS), (SEPARATOR, _SEPARATORS):
             for member in members:
                 table[ord(member)] = ord(kind)
+        if version >= 2:
+            for kind, ranges in _SECOND_VERSION.items():
+                assign(kind, ranges)
+            assign(LETTER, _OWN_LETTERS.get(language or "", ""))
     assign(GAP, _WHITE_SPACE)
     assign(SPACE, "20")
     assign(NEWLINE, "A")

@@ -39,10 +39,18 @@ _GLUE_BY_LANGUAGE = {
 }
 # The marks that can end the quotation that each mark begins.
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "„": "“”", "‚": "‘’", "«": "»", "»": "«", "‹": "›"}
+_QUOTES_BY_LANGUAGE = {language: {mark: mark for mark in "”’»"} for language in ("sv", "fi")}
 _DEEPEST_QUOTATION = 4
 _WIKITEXT = {"@-@": "-", "@,@": ",", "@.@": "."}
 _ENDS = {END_PARAGRAPH: "\n", END_ARTICLE: "\n\n"}
 _DROPS_AN_ENDING = regex.compile(r"\w{3,}(s|in)")  # the players' coach, Howlin' Wolf; but: it is 'so'
+_CURRENCY_OF_A_COUNTRY = regex.compile(r"\p{L}+[$£¥€]")
+# A Korean particle, or a form of "to be", touches the bracket or quotation mark that ends its noun.
+_ENDS_A_NOUN = regex.compile(r"""[\p{Pe}\p{Pf}"'%]""")
+_PARTICLE = regex.compile(
+    "[은는이가을를의와과도만인임나며란]|이?(다|고|며|나|자|란|지만|라(고|는|도|면|며|서)?)|입니다|(였|이었).+"
+    "|(에서?|에게서?|한테|으?로(서|써|부터)?|와|과|부터|까지|처럼|보다|마다|조차|만|들[이을과에]?)[은는도의만]?"
+)
 
 
 def _one_of(ranges: str) -> regex.Pattern[str]:
@@ -62,8 +70,10 @@ class Joiner:
     """Gives for each token the text to append."""
 
     language: str | None
+    loose_apostrophes: bool = False  # whether one that ends a word is a token of its own
     _previous: str = ""
     _glued: bool = True
+    _closed: bool = False  # whether the previous token touched the one before it and not the next
     _quotes: list[str] = field(default_factory=list)
 
     def add(self, token: str) -> str:
@@ -74,7 +84,7 @@ class Joiner:
         touches = self._glued or glue.left or self._touches_previous(token)
         lone_hyphen = self.language == "ja" and self._previous and "-" in (token, self._previous)
         space = " " if lone_hyphen or not touches else ""
-        self._previous, self._glued = token, glue.right
+        self._previous, self._glued, self._closed = token, glue.right, glue == CLOSING
         return space + _WIKITEXT.get(token, token)
 
     def _glue(self, token: str) -> Glue:
@@ -90,11 +100,13 @@ class Joiner:
         return TIGHT if self.language != "ko" and _NEVER_SPACED.match(token) else FREE
 
     def _quote(self, mark: str) -> Glue:
+        quotes = _QUOTES | _QUOTES_BY_LANGUAGE.get(self.language or "", {})
         for depth in reversed(range(len(self._quotes))):
-            if mark in _QUOTES[self._quotes[depth]]:
+            if mark in quotes[self._quotes[depth]]:
                 del self._quotes[depth:]
                 return CLOSING
-        if mark not in _QUOTES or (mark == "'" and _DROPS_AN_ENDING.fullmatch(self._previous)):
+        ends_a_word = mark == "'" and self.loose_apostrophes and _DROPS_AN_ENDING.fullmatch(self._previous)
+        if mark not in quotes or ends_a_word:
             return CLOSING
         self._quotes = [*self._quotes, mark][-_DEEPEST_QUOTATION:]
         return OPENING
@@ -102,6 +114,10 @@ class Joiner:
     def _touches_previous(self, token: str) -> bool:
         if self._previous == "°":
             return token in ("C", "F", "N", "S", "E", "W", "c", "f") or token[:1].isdigit()
+        if token[:1].isdigit() and _CURRENCY_OF_A_COUNTRY.fullmatch(self._previous):
+            return True
+        if self._closed and _ENDS_A_NOUN.fullmatch(self._previous) and _PARTICLE.fullmatch(token):
+            return True
         return any(
             script.match(self._previous) and script.match(token)
             for script in (_SPACED_FROM_OTHERS, _NEVER_SPACED)

@@ -18,7 +18,7 @@ Rules = Tokenizer | Pieces | Subwords
 def describe(rules: Rules) -> dict[str, Any]:
     """The `tokenizer` field of a manifest."""
     if isinstance(rules, Tokenizer):
-        return asdict(rules)
+        return {name: value for name, value in asdict(rules).items() if (name, value) != ("version", 1)}
     if isinstance(rules, Subwords):
         return {"mode": rules.mode, "end_id": rules.end_id, "checksum": zlib.crc32(rules.source.encode())}
     return {"mode": rules.mode}
@@ -26,7 +26,7 @@ def describe(rules: Rules) -> dict[str, Any]:
 
 def format_version(rules: Rules) -> int:
     """The oldest version of a folder that can hold these rules."""
-    return 1 if isinstance(rules, Tokenizer) else 2
+    return 1 if isinstance(rules, Tokenizer) and rules.version == 1 else 2
 
 
 def write_rules(folder: Path, rules: Rules) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def read_rules(folder: Path, manifest: dict[str, Any]) -> Rules:
     with manifest_fields(folder):
         stored = manifest["tokenizer"]
         if stored["mode"] != Pieces.mode:
-            return Tokenizer(**stored)
+            return Tokenizer(**{"version": 1, **stored})
         if "checksum" not in stored:
             return Pieces()
         check(folder / TOKENIZER_FILE, stored["checksum"])

@@ -2,12 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import regex
 
-from wikilm.corpus.words.characters import LAYOUT_CHARACTERS, SYMBOL, kinds
+from wikilm.corpus.words.characters import APOSTROPHE, LAYOUT_CHARACTERS, QUOTE, SYMBOL, kinds
 from wikilm.corpus.words.joining import Joiner
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, SPECIALS, UNKNOWN
 
@@ -16,13 +16,23 @@ __all__ = ["END_ARTICLE", "END_PARAGRAPH", "SPECIALS", "UNKNOWN", "Tokenizer"]
 # Matches the kinds of a line's characters, by the signs that `characters` gives them.
 _TOKEN = regex.compile(
     r"""
-      [a0m] (?: [a0mij] | -(?=[a0]) | (?<=0),(?=0) )*   # a word or a number
+      (?P<word>                                         # a word or a number
+        (?: (?<![^ _($]) [.=] (?=[ah0]) )?              #   .312 and -ish
+        [ah0m]
+        (?: [ah0mij]
+          | [-.='] (?=[ah0])                            #   don't, well-known and FN:s
+          | (?<=0) , (?=0)                              #   1,000
+          | (?<=[hm]) " (?=h)                           #   a Hebrew abbreviation
+        )*
+        (?: = (?![=c]) | (?<=a) \$ )?                   #   Kunst- and US$
+      )
     | c [mij]*                                          # one character of Chinese, Thai and the like
     | [ ] (?<=c[mij]*[ ]) (?=c)                         # between two of those, a space is punctuation
-    | (?: ff | [-,fs] ) (?: js | [mij] )*               # punctuation, a symbol or an emoji
+    | (?: ff | [-.=',"$(fs] ) (?: js | [mij] )*         # punctuation, a symbol or an emoji
     """,
     regex.VERBOSE,
 )
+_BEGINS_A_WORD = regex.compile("[ah0c]")
 _BETWEEN_SYMBOLS = regex.compile(f"[^{SYMBOL}]+")
 _LAYOUT = regex.compile(f"[{LAYOUT_CHARACTERS}]")
 _DOTLESS_I_LANGUAGES = {"tr", "az", "crh", "gag"}
@@ -33,13 +43,14 @@ class Tokenizer:
     mode: Literal["words", "whitespace"] = "words"
     lowercase: bool = False
     language: str | None = None
+    # Of the rules. A stored vocabulary keeps the one that made it. `==` compares the params alone.
+    version: int = field(default=2, compare=False)
 
     def split(self, text: str) -> list[str]:
         """The tokens of a text, with END_PARAGRAPH between its lines and no end token after the last."""
         tokens: list[str] = []
         for line in text.split("\n"):
-            found = _TOKEN.finditer(line.translate(kinds(self.mode)))
-            words = self.fold([line[match.start() : match.end()] for match in found])
+            words = self.fold([line[start:stop] for start, stop in _spans(line.translate(self.kinds))])
             if words or self.mode == "whitespace":
                 tokens += [*words, END_PARAGRAPH]
         return tokens[:-1]
@@ -64,7 +75,12 @@ class Tokenizer:
 
     def joiner(self) -> Joiner:
         """Join tokens one at a time, as they are generated."""
-        return Joiner(self._base_language)
+        return Joiner(self._base_language, loose_apostrophes=self.mode != "words" or self.version < 2)
+
+    @property
+    def kinds(self) -> str:
+        """The kind of every code point, under these rules."""
+        return kinds(self.mode, self.version, self._base_language)
 
     @property
     def _base_language(self) -> str | None:
@@ -80,3 +96,21 @@ class Tokenizer:
                 text = unicodedata.normalize("NFC", text).replace("I", "ı")  # composed, Î is not an I
             text = text.lower()
         return unicodedata.normalize("NFC", text) if self.mode == "words" else text
+
+
+def _spans(signs: str) -> list[tuple[int, int]]:
+    """Where a line's tokens start and stop. A quotation mark that closes nothing ends its word: 7", po'."""
+    spans: list[tuple[int, int]] = []
+    open_quotes: set[str] = set()
+    after_word = -1
+    for match in _TOKEN.finditer(signs):
+        start, stop = match.span()
+        if match.lastgroup == "word":
+            after_word = stop
+        elif (sign := match[0]) in (APOSTROPHE, QUOTE):
+            if start == after_word and sign not in open_quotes and not _BEGINS_A_WORD.match(signs, stop):
+                start, _ = spans.pop()
+            else:
+                open_quotes ^= {sign}
+        spans.append((start, stop))
+    return spans
