@@ -124,3 +124,10 @@ def test_a_link_in_an_archive_is_not_followed(tmp_path):
 def test_a_spreadsheet_is_met_with_what_to_do(ingested):
     with pytest.raises(WikilmError, match=r"is a spreadsheet.*save it as CSV"):
         ingested(zipped({"[Content_Types].xml": "<Types/>"}))
+
+
+@pytest.mark.slow
+def test_a_real_archive_gives_the_bytes_of_its_unpacked_folder(real_data, tmp_path):
+    with tarfile.open(real_data / "articles-txt.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    assert run_ingest(real_data / "articles-txt.tar.xz").files == run_ingest(tmp_path).files

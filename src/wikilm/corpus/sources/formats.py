@@ -80,10 +80,10 @@ def read_pages(raw: BinaryIO, file: SourceFile, one_of_many: bool) -> Iterator[P
         if is_dump(content):
             chunks = content.chunks if content.is_utf8 else map(str.encode, content.text())
             return read_dump(chunks, file.path)
-        if skipped := _not_articles(content, file):
-            return iter([skipped])
         if text.is_extracted(opening):
             return text.read_extracted(whole_lines(content.text()))
+        if skipped := _not_articles(content, file):
+            return iter([skipped])
     if (found := _records(raw, content, file, one_of_many)) is not None:
         return records.read_records(chain(found, *map(_later_records, file.later_parts)), file)
     lines = split_lines(content.text())
