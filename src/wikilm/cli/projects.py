@@ -25,7 +25,8 @@ def init(folder: Path) -> None:
 
 
 @click.command()
-def check() -> None:
+@click.option("--mend", is_flag=True, help="Delete the half-written files that a killed DVC has left.")
+def check(mend: bool) -> None:
     """Look for mistakes in params.yaml and the set-up, before a long run does.
 
     \b
@@ -34,7 +35,7 @@ def check() -> None:
     """
     from wikilm.project.checks import find_mistakes
 
-    mistakes = find_mistakes(project())
+    mistakes = find_mistakes(project(), mend)
     for mistake in mistakes:
         say(f"error: {mistake}")
     if mistakes:

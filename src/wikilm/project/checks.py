@@ -4,22 +4,25 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from wikilm.errors import WikilmError
 from wikilm.pipeline.config import read_params
 from wikilm.pipeline.paths import PARAMS
 from wikilm.project.git import SET_IDENTITY, git, has_identity
+from wikilm.project.leftovers import check_leftovers
 from wikilm.runtime.progress import say
 from wikilm.tracking.address import require_answer, tracking_uri
 
 STAGES_NEED = ("dvc", "mlflow", "torch", "numba", "safetensors")
 
 
-def find_mistakes(root: Path) -> list[str]:
+def find_mistakes(root: Path, mend: bool = False) -> list[str]:
     """What would stop `dvc repro`. What stops only experiments is said as a warning."""
     mistakes = []
-    for check in (_params, _python, require_git, _experiments, _folder, _workers, _device, _server):
+    leftovers = partial(check_leftovers, mend=mend)
+    for check in (_params, _python, require_git, leftovers, _experiments, _folder, _workers, _device, _server):
         try:
             check(root)
         except WikilmError as error:
