@@ -2,17 +2,24 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 READY := .venv/.ready
 
+# A name on the command line is only a name: make must expand no `$` in it, and the shell gets it as a variable.
+given = $(if $(findstring command line,$(origin $1)),$(value $1))
+export GIVEN_SOURCE := $(call given,SOURCE)
+export GIVEN_WIKI := $(call given,WIKI)
+export GIVEN_DATA := $(value DATA)
+unexport SOURCE WIKI DATA
+
 .PHONY: run setup test test-full lint compare benchmarks
 
 # The whole pipeline. On your own data: `make run SOURCE=path`, or `make run WIKI=simplewiki`.
 run: $(READY)
 ifeq ($(origin SOURCE),command line)
-	@.venv/bin/wikilm source -- "$$SOURCE"
+	@.venv/bin/wikilm source -- "$$GIVEN_SOURCE"
 endif
 ifeq ($(origin WIKI),command line)
-	@.venv/bin/wikilm fetch "$$WIKI" $(FETCH_OPTIONS)
+	@.venv/bin/wikilm fetch $(FETCH_OPTIONS) -- "$$GIVEN_WIKI"
 endif
-	@.venv/bin/wikilm check
+	@.venv/bin/wikilm check --mend
 	.venv/bin/dvc repro
 	@echo
 	@.venv/bin/wikilm summary
@@ -20,8 +27,7 @@ endif
 setup: $(READY)
 
 $(READY): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("wikilm needs Python 3.11 or later; name one, as in `make PYTHON=python3.12`")'
-	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	@$(PYTHON) src/wikilm/project/installing.py
 	@echo "Installing the pinned packages into .venv; this takes a few minutes, once."
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e ".[dev]"
 	@# pip would compile on one core. Some packages hold files for other Pythons, which fail here.
@@ -40,13 +46,11 @@ lint: $(READY)
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-logo
 
-# The experiments in one narrow table: the perplexities, and the params that differ.
+# The experiments in one narrow table.
 compare: $(READY)
-	@.venv/bin/dvc exp show --md --only-changed --precision 4 \
-		--drop '^(?!(Experiment|State)$$|(ingest|tokenize|split|vocab|train|evaluate|sample)\.)' \
-		--keep '(valid_perplexity|test_perplexity|test_bits_per_byte)$$'
+	@.venv/bin/wikilm compare
 
 # DATA is the folder that docs/benchmarks.md describes.
 benchmarks: $(READY)
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[benchmarks]"
-	.venv/bin/python -m benchmarks $(if $(DATA),--data "$(DATA)")
+	.venv/bin/python -m benchmarks $(if $(GIVEN_DATA),--data "$$GIVEN_DATA")

@@ -109,7 +109,7 @@ class Soak:
         return False, dvc.wait()
 
     def _has_come(self, moment: Moment, phase: str, spent: float) -> bool:
-        """A phase can end before its moment, as when it resumes. Then an earlier moment of the next counts."""
+        """A phase that resumes can end before its moment. Then an earlier moment of the next counts."""
         late = self.phases.index(phase) - moment[0]
         return late >= 0 and spent >= moment[1] * self.seconds[phase] / (1 + late)
 

@@ -2,18 +2,19 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
+from tests.waiting import wait_for as wait_for
 from wikilm.pipeline.config import read_yaml, set_params
-from wikilm.project.house import build_house
+from wikilm.project.house import PACKAGE, build_house
 from wikilm.project.recipes import apply_recipe
 
 BIN = Path(sys.executable).parent
@@ -30,6 +31,7 @@ ENVIRONMENT = {
     "PYTHONDONTWRITEBYTECODE": "",  # or each stage would compile the project's code again
     **IDENTITY,
 }
+SMALL = {"ingest__source": "examples/sample-wiki.xml", "train__hidden": 32, "train__embedding": 32}
 STAGES = ["ingest", "tokenize", "vocab", "encode", "train", "evaluate", "sample", "report"]
 
 
@@ -42,9 +44,10 @@ class Project:
         """A new project on the sample corpus, with a small model. `train__lr` stands for `train.lr`."""
         with patch.dict(os.environ, ENVIRONMENT):
             build_house(root)
+        _borrow_compiled_code(root / "src/wikilm")
         project = cls(root)
         apply_recipe(root, "default")
-        project.set(**{"ingest__source": "examples/sample-wiki.xml", "train__hidden": 32} | params)
+        project.set(**SMALL | params)
         project.commit()
         return project
 
@@ -104,6 +107,15 @@ class Project:
         return client.search_runs([experiment], order_by=["start_time"])
 
 
+def _borrow_compiled_code(package):
+    """Spare a project the compiling that the tests have done, which holds if the source keeps its date."""
+    for pattern in ("*.py", "*.pyc", "*.nb[ic]"):
+        for file in PACKAGE.rglob(pattern):
+            copy = package / file.relative_to(PACKAGE)
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy2(file, copy)
+
+
 def stages_run(output):
     return [stage for stage in STAGES if f"> python -m stages.{stage}\n" in output]
 
@@ -116,13 +128,6 @@ def read_until(process, text):
         if text in line:
             return line
     raise AssertionError(f"{text!r} never came:\n{seen}")
-
-
-def wait_for(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def free_port():

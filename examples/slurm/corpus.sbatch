@@ -19,9 +19,11 @@ export WIKILM_SCHEDULER="tcp://$(hostname):$port"
 trap 'kill $(jobs -p) 2>/dev/null' EXIT
 
 dask scheduler --host "$(hostname)" --port "$port" --no-dashboard &
-srun dask worker "$WIKILM_SCHEDULER" --nworkers "$SLURM_CPUS_PER_TASK" --nthreads 1 --no-dashboard &
+srun --cpus-per-task "$SLURM_CPUS_PER_TASK" \
+    dask worker "$WIKILM_SCHEDULER" --nworkers "$SLURM_CPUS_PER_TASK" --nthreads 1 --no-dashboard &
 python -c "import distributed, sys; distributed.Client(sys.argv[1], timeout=120).wait_for_workers(1, 300)" \
     "$WIKILM_SCHEDULER"
 
 # A job that is pre-empted and requeued goes on from the shards that it had finished.
+wikilm check --mend
 dvc repro encode

@@ -16,18 +16,21 @@ source .venv/bin/activate
 
 # DVC runs once, here. Only its train stage spreads out, to one torchrun on each node.
 head=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)
-export WIKILM_LAUNCHER="srun --kill-on-bad-exit torchrun --nnodes $SLURM_JOB_NUM_NODES --nproc-per-node gpu \
+export WIKILM_LAUNCHER="srun --kill-on-bad-exit --cpus-per-task $SLURM_CPUS_PER_TASK \
+    torchrun --nnodes $SLURM_JOB_NUM_NODES --nproc-per-node gpu \
     --rdzv-backend c10d --rdzv-id $SLURM_JOB_ID --rdzv-endpoint $head:$((20000 + SLURM_JOB_ID % 10000))"
 
+wikilm check --mend  # a job that was killed may have left one of DVC's files half written
 set -m  # gives DVC and its stage a process group of their own
 dvc repro &
 pipeline=$!
 
+# DVC ends at once on SIGTERM, and Slurm kills all that is left when this script ends. So wait for the whole group.
 checkpoint() {
-    kill -INT -- "-$pipeline"
-    wait "$pipeline" || true
+    kill -TERM -- "-$pipeline" 2>/dev/null || true
+    while kill -0 -- "-$pipeline" 2>/dev/null; do sleep 1 || true; done
 }
 # Five minutes before the time limit, queue up again. After pre-emption Slurm does that itself.
 trap 'checkpoint; scontrol requeue "$SLURM_JOB_ID"; exit' USR1
 trap 'checkpoint; exit 143' TERM
-wait "$pipeline"
+wait "$pipeline" || { status=$?; checkpoint; exit "$status"; }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import psutil
 
+from tests.waiting import wait_for as wait_until  # noqa: F401
 from wikilm.errors import WikilmError
 from wikilm.pipeline.stopping import is_running
 
@@ -37,13 +38,6 @@ def refuse_or_sleep(refuse):
 def report_and_sleep(folder):
     (Path(folder) / str(os.getpid())).touch()
     time.sleep(600)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
 
 
 def all_ended(processes):

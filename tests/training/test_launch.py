@@ -6,14 +6,15 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.training.corpora import COPYING, KINDS, job_on, run, weight_bytes
+from tests.waiting import wait_for
 from wikilm.errors import WikilmError
 from wikilm.pipeline.stopping import is_running
 from wikilm.training import launch
@@ -46,11 +47,8 @@ def ranks_of(job):
     return [child for child in children if is_running(child) and job_file in child.cmdline()]
 
 
-def survivors(processes):
-    deadline = time.monotonic() + 30
-    while any(map(is_running, processes)) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return list(filter(is_running, processes))
+def assert_ended(processes):
+    wait_for(lambda: not any(map(is_running, processes)), seconds=30)
 
 
 @pytest.mark.parametrize(
@@ -67,6 +65,15 @@ def test_a_bad_setting_is_named(corpus, tmp_path, monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     with pytest.raises(WikilmError, match=name):
         run(job_on(corpus, tmp_path))
+
+
+def test_only_a_second_ctrl_c_does_not_wait_for_the_checkpoint():
+    with launch.stop_requests() as stop:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGTERM):
+            signal.raise_signal(number)
+        assert stop.is_set()
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
 
 
 @posix
@@ -136,7 +143,7 @@ def test_two_nodes_train_as_one_process_does(corpus, tmp_path, monkeypatch, caps
 
 @posix
 @pytest.mark.slow
-def test_a_killed_rank_or_caller_leaves_no_process_and_the_run_resumes_to_the_same_bytes(
+def test_kills_leave_no_process_and_a_signal_to_all_a_checkpoint_and_the_run_resumes_to_the_same_bytes(
     corpus, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("WIKILM_PROCESSES", "2")
@@ -150,15 +157,23 @@ def test_a_killed_rank_or_caller_leaves_no_process_and_the_run_resumes_to_the_sa
     with pytest.raises(WikilmError, match=r"was killed.*run again"):
         run(job, kill_a_rank)
     assert len(started) == 3
-    assert not survivors(started)
+    assert_ended(started)
 
-    for number in (signal.SIGKILL, signal.SIGTERM):
+    with start_caller(job, until=1) as caller:
+        started = ranks_of(job)
+        caller.kill()
+    assert len(started) == 3
+    assert_ended(started)
+
+    # Slurm signals every process at once, and torchrun then repeats the signal to its ranks.
+    for numbers in ([signal.SIGTERM, signal.SIGINT], [signal.SIGINT]):
         with start_caller(job, until=1) as caller:
-            started = ranks_of(job)
-            caller.send_signal(number)
-            caller.communicate()
-        assert len(started) == 3
-        assert not survivors(started)
+            started = [psutil.Process(caller.pid), *ranks_of(job)]
+            for number, process in product(numbers, started):
+                process.send_signal(number)
+            last_step = int(caller.stdout.read().split()[-1])
+        assert_ended(started)
+        assert job.checkpoints.steps()[-1] == last_step
     assert job.checkpoints.steps()[-1] < 400
 
     unbroken = run(replace(job, scratch=tmp_path / "unbroken"))
@@ -176,5 +191,5 @@ def test_a_rank_that_cannot_write_ends_the_run_in_one_line(corpus, tmp_path, mon
     with pytest.raises(WikilmError, match=r"010\.safetensors: File too large"):
         run(job, lambda event: started.extend(ranks_of(job)))
     assert started
-    assert not survivors(started)
+    assert_ended(started)
     assert "Traceback" not in capsys.readouterr().err

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from wikilm.pipeline.paths import PARAMS, RAW, STATE, project
-from wikilm.runtime.progress import say
+from wikilm.runtime.progress import printable, say
 
 
 @click.command()
@@ -21,7 +21,7 @@ def init(folder: Path) -> None:
     from wikilm.project.house import build_house
 
     build_house(folder)
-    click.echo(f"Made a project in {folder}. Next: cd into it and run `dvc repro`.")
+    click.echo(f"Made a project in {printable(str(folder))}. Next: cd into it and run `dvc repro`.")
 
 
 @click.command()
@@ -35,12 +35,16 @@ def check(mend: bool) -> None:
     """
     from wikilm.project.checks import find_mistakes
 
-    mistakes = find_mistakes(project(), mend)
-    for mistake in mistakes:
-        say(f"error: {mistake}")
-    if mistakes:
+    found = find_mistakes(project(), mend)
+    for kind, messages in (("warning", found.warnings), ("error", found.errors)):
+        for message in messages:
+            say(f"{kind}: {message}")
+    if found.errors:
         sys.exit(1)
-    click.echo("params.yaml and the set-up are in order.")
+    if found.warnings:
+        click.echo("Mind the warnings; the rest is in order, and `dvc repro` can run.")
+    else:
+        click.echo("params.yaml and the set-up are in order.")
 
 
 @click.command()
@@ -60,7 +64,7 @@ def fetch(name: str, date: str | None, parts: int | None, mirror: str | None) ->
     """
     from wikilm import fetch as downloads
     from wikilm.pipeline.config import read_params
-    from wikilm.project.checks import require_git
+    from wikilm.project.git import require_git
     from wikilm.project.sources import track, use_source
 
     root = project()
@@ -84,7 +88,9 @@ def source(path: Path) -> None:
     """
     from wikilm.project.sources import use_source
 
-    click.echo(f"ingest.source is now {use_source(project(), path.expanduser())}. Next: `dvc repro`.")
+    if not path.exists() and path.parts[:1] == ("~",):  # a shell leaves it so in `make run SOURCE=~/wiki`
+        path = path.expanduser()
+    click.echo(f"ingest.source is now {printable(use_source(project(), path))}. Next: `dvc repro`.")
 
 
 @click.command()
@@ -102,7 +108,7 @@ def recipe(name: str | None) -> None:
 
     if name is None:
         for known, description in describe_recipes(project()).items():
-            click.echo(f"{known:<16} {description}")
+            click.echo(printable(f"{known:<16} {description}"))
     else:
         apply_recipe(project(), name)
         click.echo(f"params.yaml now holds the recipe {name}. Next: `dvc repro`.")

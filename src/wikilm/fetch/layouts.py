@@ -75,7 +75,7 @@ def _finished_jobs(url: str, status: str | None) -> list[dict[str, dict[str, Any
             {name: {key: fact for key, fact in facts.items() if fact} for name, facts in files.items()}
             for files in done
         ]
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unusable(f"{url} is not a dump's status file; {_CURE}") from None
 
 

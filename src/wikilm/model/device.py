@@ -2,17 +2,18 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import torch
 
 from wikilm.errors import WikilmError
+from wikilm.model import nvidia
 from wikilm.runtime.progress import say
 
-_REINSTALL = "install a CUDA build of torch (see https://pytorch.org/get-started)"
+_say_once = cache(say)
 
 
 def choose_device() -> torch.device:
@@ -44,12 +45,14 @@ def fp32_precision(device: torch.device, precision: str) -> Iterator[None]:
 
 
 def _fastest() -> torch.device:
-    if torch.cuda.is_available():
+    seen = torch.cuda.is_available()
+    if seen and not nvidia.why_unfit(0):
         return torch.device("cuda")
     if torch.backends.mps.is_available():
         return torch.device("mps")
-    if _has_nvidia_driver() and not torch.backends.cuda.is_built():
-        say(f"warning: this machine has an NVIDIA driver but a CPU-only torch; to use its GPU, {_REINSTALL}")
+    hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    if seen or (nvidia.has_driver() and not hidden):
+        _say_once(f"warning: the CPU is used and not the NVIDIA GPU, since {_fault(torch.device('cuda'))}")
     return torch.device("cpu")
 
 
@@ -59,17 +62,12 @@ def _fault(device: torch.device) -> str | None:
         return "this machine has no Apple GPU that torch can use; run on a Mac with Apple silicon"
     if device.type != "cuda":
         return None
-    if not torch.backends.cuda.is_built():
-        if _has_nvidia_driver():
-            return f"this torch is CPU-only; {_REINSTALL}"
-        return "no NVIDIA GPU was found and this torch is CPU-only; run on a machine with a GPU"
-    count = torch.cuda.device_count()
-    if count == 0:
+    if not torch.cuda.is_available():
+        if nvidia.has_driver() and (fault := nvidia.why_unseen()):
+            return fault
+        if not torch.backends.cuda.is_built():
+            return "no NVIDIA GPU was found and this torch is CPU-only; run on a machine with a GPU"
         return "no NVIDIA GPU was found; check `nvidia-smi` and CUDA_VISIBLE_DEVICES"
-    if (device.index or 0) >= count:
+    if (device.index or 0) >= (count := torch.cuda.device_count()):
         return f"the last GPU here is cuda:{count - 1}; name one that exists"
-    return None
-
-
-def _has_nvidia_driver() -> bool:
-    return shutil.which("nvidia-smi") is not None
+    return nvidia.why_unfit(device.index or 0)

@@ -187,5 +187,7 @@ def _entry(name: str) -> dict[str, Any]:
 
 def _checked_params() -> dict[str, dict[str, Any]]:
     from wikilm.pipeline.config import read_params  # it imports params.py files, which `code_of` must precede
+    from wikilm.pipeline.pins import check_pins
 
-    return {name: asdict(block) for name, block in read_params(PARAMS).items()}
+    check_pins(blocks := read_params(PARAMS))
+    return {name: asdict(block) for name, block in blocks.items()}

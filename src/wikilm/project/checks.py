@@ -2,46 +2,74 @@
 
 import os
 import shutil
-import subprocess
-import sys
-from functools import partial
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from wikilm.errors import WikilmError
-from wikilm.pipeline.config import read_params
-from wikilm.pipeline.paths import PARAMS
-from wikilm.project.git import SET_IDENTITY, git, has_identity
+from wikilm.errors import WikilmError, describe
+from wikilm.pipeline.config import read_params, require_all_blocks
+from wikilm.pipeline.paths import PARAMS, PIPELINE
+from wikilm.pipeline.pins import check_pins, pinned_parent
+from wikilm.project.environment import check_python
+from wikilm.project.experiments import obstacles
+from wikilm.project.git import require_git
 from wikilm.project.leftovers import check_leftovers
-from wikilm.runtime.progress import say
-from wikilm.tracking.address import require_answer, tracking_uri
+from wikilm.runtime.parallel.workers import worker_count
+from wikilm.tracking.address import check_store
+from wikilm.training.sizes import check_memory
 
-STAGES_NEED = ("dvc", "mlflow", "torch", "numba", "safetensors")
+FEW_WORDS = 100  # the vocabulary is not known yet, and a model that would fit must not be refused
 
 
-def find_mistakes(root: Path, mend: bool = False) -> list[str]:
-    """What would stop `dvc repro`. What stops only experiments is said as a warning."""
-    mistakes = []
-    leftovers = partial(check_leftovers, mend=mend)
-    for check in (_params, _python, require_git, leftovers, _experiments, _folder, _workers, _device, _server):
+@dataclass
+class Findings:
+    errors: list[str] = field(default_factory=list)  # these would stop `dvc repro`
+    warnings: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
         try:
-            check(root)
-        except WikilmError as error:
-            mistakes += str(error).replace(f"{root / PARAMS}", str(PARAMS)).splitlines()
-    return list(dict.fromkeys(mistakes))
+            yield
+        except (WikilmError, OSError) as error:
+            lines = (describe(error) if isinstance(error, OSError) else str(error)).splitlines()
+            self.errors += [line for line in lines if line not in self.errors]
 
 
-def require_git(root: Path) -> None:
-    if (found := git(root, "rev-parse", "--git-dir")).returncode and (root / ".git").exists():
-        raise WikilmError(f"git cannot use this project: {' '.join(found.stderr.split())}")
-    if found.returncode:
-        raise WikilmError(
-            "this folder has no .git, as after a ZIP download, and DVC needs one; "
-            "run `git init`, `git add -A` and `git commit -m Start`"
-        )
+def find_mistakes(root: Path, mend: bool = False) -> Findings:
+    found, params = Findings(), {}
+    with found.noting():
+        params = read_params(root / PARAMS)
+        _source(root, params["ingest"].source)
+    with found.noting():
+        check_python(root)
+    with found.noting():
+        _writable(root)
+        require_git(root)
+        found.warnings += obstacles(root, params)
+        check_leftovers(root, mend)
+        if params:
+            _pipeline(root)
+    with found.noting():
+        worker_count()
+    with found.noting():
+        check_store()
+    if params:
+        with found.noting():
+            require_all_blocks(root / PARAMS)
+        with found.noting():
+            pinned_parent(root)
+            check_pins(params, root)
+        with found.noting():
+            _hardware(params)
+    if Path.cwd() != root:
+        found.warnings.append(f'`dvc repro` and `make` work in the project\'s root; run `cd "{root}"` first')
+    found.errors = [line.replace(str(root / PARAMS), str(PARAMS)) for line in found.errors]
+    return found
 
 
-def _params(root: Path) -> None:
-    source = read_params(root / PARAMS)["ingest"].source
+def _source(root: Path, source: str) -> None:
     if (root / source).exists():
         return
     if (root / f"{source}.dvc").exists():
@@ -53,54 +81,32 @@ def _params(root: Path) -> None:
     raise WikilmError(f"{PARAMS}: ingest.source is {source}, which does not exist; {cure}")
 
 
-def _python(root: Path) -> None:
-    """DVC runs the stages with whichever `python` comes first on PATH."""
-    python, ours = shutil.which("python"), Path(sys.executable).parent
-    probe = f"from importlib.util import find_spec; raise SystemExit(not all(map(find_spec, {STAGES_NEED})))"
-    if python and subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
-        return
-    if python and Path(python).parent == ours:
-        raise WikilmError("this environment lacks packages that the stages need; run `make setup`")
-    activate = f'& "{ours / "Activate.ps1"}"' if os.name == "nt" else f'source "{ours / "activate"}"'
-    cure = f"run `{activate}`" if (ours / "activate").exists() else f"put {ours} first on PATH"
-    raise WikilmError(f"the environment is not activated, so DVC would run the wrong Python; {cure}")
-
-
-def _experiments(root: Path) -> None:
-    # DVC writes both of these as ASCII into the copy that such an experiment runs in.
-    copies = "warning: `dvc exp run --temp` and `--queue` (not `dvc repro`) fail on letters outside ASCII"
-    if not str(root).isascii():
-        say(f"{copies} in the project's path; to use them, clone it to a plain path")
-    if not git(root, "config", "--local", "--list").stdout.isascii():
-        say(f"{copies} in .git/config; move such a setting to `git config --global`")
-    if not has_identity(root):
-        say(f"warning: git does not know who you are, which `dvc exp run` needs; run {SET_IDENTITY}")
-    if git(root, "rev-parse", "--is-shallow-repository").stdout.strip() == "true":
-        say("warning: in a shallow clone `dvc exp run` saves nothing; run `git fetch --unshallow`")
-    if git(root, "rev-parse", "--verify", "--quiet", "HEAD").returncode == 1:
-        say("warning: `dvc exp run` needs a first commit; run `git add -A` and `git commit -m Start`")
-
-
-def _folder(root: Path) -> None:
-    if Path.cwd() != root:
-        say(f'warning: `dvc repro` and `make` work in the project\'s root; run `cd "{root}"` first')
+def _writable(root: Path) -> None:
     if not os.access(root, os.W_OK):
         raise WikilmError(f"{root} is read-only; copy the project to a folder that you can write to")
 
 
-def _workers(root: Path) -> None:
-    from wikilm.runtime.parallel.workers import worker_count
+def _pipeline(root: Path) -> None:
+    """Have DVC read its settings and the stages, as `dvc repro` does first."""
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
 
-    worker_count()
+    try:
+        with Repo(str(root)) as repo:
+            repo.index.check_graph()
+    except DvcException as error:
+        raise WikilmError(
+            f"DVC cannot read the pipeline ({' '.join(str(error).split())}); "
+            f"mend that, or undo your change to {PIPELINE}, {PARAMS} or .dvc/config with `git restore`"
+        ) from error
 
 
-def _device(root: Path) -> None:
-    asked = os.environ.get("WIKILM_DEVICE")
+def _hardware(params: Mapping[str, Any]) -> None:
+    asked, memory = os.environ.get("WIKILM_DEVICE"), None
     if asked != "cpu" and (asked or shutil.which("nvidia-smi")):  # else spare the wait for torch
         from wikilm.model.device import choose_device
+        from wikilm.training.hardware import gpu_bytes
 
-        choose_device()
-
-
-def _server(root: Path) -> None:
-    require_answer(tracking_uri())
+        memory = gpu_bytes(choose_device())
+    if not os.environ.get("WIKILM_LAUNCHER"):  # which trains on other machines
+        check_memory(params["train"], FEW_WORDS, memory)

@@ -21,6 +21,16 @@ def git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
         ) from error
 
 
+def require_git(root: Path) -> None:
+    if (found := git(root, "rev-parse", "--git-dir")).returncode and (root / ".git").exists():
+        raise WikilmError(f"git cannot use this project: {' '.join(found.stderr.split())}")
+    if found.returncode:
+        raise WikilmError(
+            "this folder has no .git, as after a ZIP download, and DVC needs one; "
+            "run `git init`, `git add -A` and `git commit -m Start`"
+        )
+
+
 def has_identity(folder: Path) -> bool:
     """Whether a name and an address are set; git would guess them, but DVC does not."""
     return git(folder, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT").returncode == 0

@@ -19,6 +19,8 @@ def use_source(root: Path, path: Path) -> str:
     if root.is_relative_to(path):
         raise WikilmError(f"{path} holds the project itself; give a folder that holds only the corpus")
     source = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    if source != source.encode(errors="replace").decode():
+        raise WikilmError(f"the name of {path} is not UTF-8, so {PARAMS} cannot hold it; rename it")
     set_params(root / PARAMS, {"ingest.source": source})
     return source
 

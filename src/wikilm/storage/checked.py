@@ -13,6 +13,8 @@ import pyarrow.parquet as pq
 from wikilm.errors import WikilmError
 from wikilm.storage.files import MANIFEST, atomic, damaged
 
+LARGEST_TABLE, MOST_TABLE_ROWS = 2 << 30, 200_000_000  # bytes once unpacked, and rows
+
 
 def narrowest(values: int) -> np.dtype:
     """The narrowest unsigned type that tells this many values apart."""
@@ -29,7 +31,10 @@ def write_array(path: Path, array: np.ndarray) -> int:
 def read_array(path: Path, checksum: int) -> np.memmap:
     """Check a .npy file, which reads it once, and map it read-only."""
     check(path, checksum)
-    return np.load(path, mmap_mode="r")
+    try:
+        return np.load(path, mmap_mode="r")
+    except (ValueError, OverflowError, EOFError) as error:
+        raise damaged(path, error) from error
 
 
 def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> int:
@@ -41,8 +46,16 @@ def write_table(path: Path, table: pa.Table, compression: str = "zstd") -> int:
 
 def read_table(path: Path, checksum: int, columns: Sequence[str] | None = None) -> pa.Table:
     check(path, checksum)
-    with pq.ParquetFile(path) as file:
-        return file.read(columns, use_threads=False)
+    try:
+        with pq.ParquetFile(path) as file:
+            size = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
+            if size > LARGEST_TABLE or file.metadata.num_rows > MOST_TABLE_ROWS:
+                raise damaged(
+                    path, f"it passes the limit of {LARGEST_TABLE >> 30} GiB or {MOST_TABLE_ROWS:,} rows"
+                )
+            return file.read(columns, use_threads=False)
+    except pa.ArrowInvalid as error:
+        raise damaged(path, error) from error
 
 
 def checksum_of(path: Path) -> int:
@@ -54,7 +67,7 @@ def checksum_of(path: Path) -> int:
 
 
 def check(path: Path, checksum: int) -> None:
-    if not path.exists():
+    if not path.is_file():
         raise WikilmError(f"{path} is missing; run `dvc repro` to make it, or copy it again")
     if checksum_of(path) != checksum:
         raise damaged(path, "its checksum is not the one in the manifest")

@@ -14,6 +14,8 @@ from typing import Any
 from wikilm.errors import WikilmError
 
 MANIFEST = "_manifest.json"  # Parquet readers pass over names that start with an underscore
+LARGEST_JSON, DEEPEST_JSON = 32 << 20, 32  # bytes, and levels
+LARGEST_CSV, MOST_CSV_ROWS = 256 << 20, 4_000_000
 
 
 @contextmanager
@@ -77,10 +79,30 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def read_json(path: Path) -> Any:
+    too_deep = damaged(path, f"it is nested deeper than the limit of {DEEPEST_JSON}")
     try:
-        return json.loads(path.read_bytes())
+        value = json.loads(read_at_most(path, LARGEST_JSON))
     except ValueError as error:
         raise damaged(path, error) from error
+    except RecursionError as error:
+        raise too_deep from error
+    level: list[Any] = [[value]]
+    for _ in range(DEEPEST_JSON + 1):
+        inner = (item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer))
+        level = [item for item in inner if isinstance(item, dict | list)]
+    if level:
+        raise too_deep
+    return value
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    """The bytes of a stored file, which we never write as large as `limit`."""
+    if (size := path.stat().st_size) > limit:
+        raise damaged(path, f"it is larger than the limit of {limit >> 20} MiB")
+    if not path.is_file():  # a pipe or a device has no size, and perhaps no end
+        raise damaged(path, "it is not a file")
+    with path.open("rb") as file:
+        return file.read(size)
 
 
 def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
@@ -92,11 +114,14 @@ def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
 
 def read_csv(path: Path) -> list[dict[str, float]]:
     """Read a table of numbers; a row lacks the keys of its empty cells."""
-    with path.open(encoding="utf-8", newline="") as file:
-        try:
-            return [{key: float(cell) for key, cell in row.items() if cell} for row in csv.DictReader(file)]
-        except (TypeError, ValueError) as error:
-            raise damaged(path, error) from error
+    content = read_at_most(path, LARGEST_CSV)
+    if max(content.count(b"\n"), content.count(b"\r"), content.count(b",") // 8) > MOST_CSV_ROWS:
+        raise damaged(path, f"it is longer than the limit of {MOST_CSV_ROWS:,} rows")
+    try:
+        rows = csv.DictReader(content.decode("utf-8-sig").splitlines())
+        return [{key: float(cell) for key, cell in row.items() if cell} for row in rows]
+    except (TypeError, ValueError, csv.Error) as error:
+        raise damaged(path, error) from error
 
 
 def digest_file(path: Path) -> str:

@@ -30,16 +30,20 @@ SECONDS_TO_EXIT = 10
 
 
 @contextmanager
-def stop_requests() -> Iterator[threading.Event]:
-    """Make Ctrl-C and SIGTERM set an event, so that training can stop between steps."""
-    stop = threading.Event()
+def stop_requests(patient: bool = False) -> Iterator[threading.Event]:
+    """Make Ctrl-C and SIGTERM set an event, so that training can stop between steps.
+
+    A second Ctrl-C does not wait, unless we are `patient`: a launcher repeats each signal to its ranks.
+    """
+    stop, received = threading.Event(), set[int]()
     if threading.current_thread() is not threading.main_thread():
         yield stop
         return
 
     def request(number: int, _: object) -> None:
-        if stop.is_set() and number == signal.SIGINT:  # a second Ctrl-C does not wait
+        if number == signal.SIGINT and number in received and not patient:
             raise KeyboardInterrupt
+        received.add(number)
         stop.set()
 
     before = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
@@ -103,6 +107,7 @@ def _environment() -> dict[str, str]:
     source = str(Path(__file__).resolve().parents[2])
     environment = dict(os.environ)
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [source, os.environ.get("PYTHONPATH")]))
+    environment.setdefault("TORCH_ELASTIC_SHUTDOWN_TIMEOUT", str(SECONDS_TO_CHECKPOINT))  # after a signal
     if processes := os.environ.get("WIKILM_PROCESSES", "").strip():
         environment.setdefault("PET_NPROC_PER_NODE", processes)  # torchrun's default for that option
     if not os.environ.get("WIKILM_LAUNCHER", "").strip():

@@ -28,7 +28,7 @@ LONGEST_SAMPLE = 320  # characters: a pipe keeps a message in one piece only up 
 
 
 def main(job_file: Path, start: int) -> None:
-    with stop_requests() as stop:
+    with stop_requests(patient=True) as stop:
         try:
             job = Job.load(job_file)
             threading.Thread(target=_watch, args=(job, stop), daemon=True).start()

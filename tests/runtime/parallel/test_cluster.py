@@ -2,6 +2,7 @@
 
 import bz2
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, sentences, write
 from tests.runtime import tasks
+from tests.waiting import wait_for
 from wikilm.corpus.sources import pieces
 from wikilm.errors import WikilmError
 from wikilm.runtime.parallel import cluster
@@ -30,8 +32,9 @@ class Dask:
         self.processes.append(subprocess.Popen(command, cwd=self.folder, env=environment))
         return self.processes[-1]
 
-    def add_worker(self, **options):
-        return self.start("worker", "--no-nanny", "--nthreads", "1", "--local-directory", ".", **options)
+    def add_worker(self, *arguments, threads=1, **options):
+        arguments += ("--no-nanny", "--nthreads", str(threads), "--local-directory", ".")
+        return self.start("worker", *arguments, **options)
 
 
 @pytest.fixture
@@ -41,7 +44,7 @@ def dask(tmp_path_factory, monkeypatch):
     try:
         dask.start("scheduler", "--port", "0")
         announcement = dask.folder / "scheduler.json"
-        tasks.wait_until(lambda: announcement.exists() and announcement.read_text().endswith("}"))
+        wait_for(lambda: announcement.exists() and announcement.read_text().endswith("}"))
         monkeypatch.setenv("WIKILM_SCHEDULER", json.loads(announcement.read_text())["address"])
         yield dask
     finally:
@@ -58,7 +61,7 @@ def test_a_cluster_gives_the_local_bytes_also_when_a_worker_is_killed(dask, tmp_
     victim = dask.add_worker()
     with ThreadPoolExecutor() as background:
         run = background.submit(run_ingest, tmp_path / "source", tmp_path / "scratch")
-        tasks.wait_until(lambda: run.done() or (tmp_path / "scratch/00003").exists())
+        wait_for(lambda: run.done() or (tmp_path / "scratch/00003").exists())
         victim.kill()
         assert not run.done()
         dask.add_worker()
@@ -79,18 +82,35 @@ def test_a_worker_that_loaded_other_code_is_refused(dask, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_cluster_without_workers_is_an_error_after_a_while(dask, monkeypatch):
+def test_a_cluster_whose_workers_are_absent_or_paused_is_an_error_after_a_while(dask, monkeypatch):
     monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 1)
     with pytest.raises(WikilmError, match=r"no workers.*dask worker tcp://127"):
         list(run_tasks(abs, [1]))
 
+    dask.add_worker("--memory-limit", "1MB")
+    with pytest.importorskip("distributed").Client(os.environ["WIKILM_SCHEDULER"]) as client:
+        wait_for(lambda: client.nthreads() and not client.sync(client.scheduler.ncores_running))
+    with pytest.raises(WikilmError, match=r"paused for lack of memory.*higher --memory-limit"):
+        list(run_tasks(abs, [1]))
+
 
 @pytest.mark.slow
-def test_a_scheduler_that_dies_midway_is_an_error(dask, tmp_path):
-    dask.add_worker()
+def test_a_shard_that_hangs_and_a_scheduler_that_dies_are_errors(dask, tmp_path, monkeypatch, capsys):
+    dask.add_worker(threads=2)
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(WikilmError, match=r"not finished.*restart the workers"),
+    ):
+        patch.setattr(cluster, "SECONDS_BETWEEN_NOTICES", 0)
+        patch.setattr(cluster, "SECONDS_FOR_A_SHARD", 2.5)
+        with pytest.importorskip("distributed").Client(os.environ["WIKILM_SCHEDULER"]) as client:
+            client.wait_for_workers(1)
+        list(run_tasks(tasks.refuse_or_sleep, [False]))
+    assert "warning: the worker tcp://127.0.0.1" in capsys.readouterr().err
+
     with ThreadPoolExecutor() as background:
         run = background.submit(list, run_tasks(tasks.report_and_sleep, [tmp_path]))
-        tasks.wait_until(lambda: run.done() or any(tmp_path.iterdir()))
+        wait_for(lambda: run.done() or any(tmp_path.iterdir()))
         dask.processes[0].kill()
         with pytest.raises(WikilmError, match="the scheduler went away"):
             run.result()

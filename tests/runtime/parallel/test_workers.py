@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from tests.runtime import tasks
+from tests.waiting import wait_for
 from wikilm.errors import WikilmError
 from wikilm.runtime.parallel import calls, workers
 from wikilm.runtime.parallel.workers import run_tasks, worker_count
@@ -87,14 +88,14 @@ def test_no_worker_outlives_its_parent(tmp_path, stop):
         stderr=subprocess.PIPE,
         start_new_session=True,
     )
-    tasks.wait_until(lambda: len(list(tmp_path.iterdir())) == 2)
+    wait_for(lambda: len(list(tmp_path.iterdir())) == 2)
     children = psutil.Process(parent.pid).children(recursive=True)
     if stop == "SIGKILL":
         parent.kill()
     else:
         os.killpg(parent.pid, signal.SIGINT)
     assert parent.communicate(timeout=60)[1] == (b"" if stop == "SIGKILL" else b"interrupted\n")
-    tasks.wait_until(lambda: tasks.all_ended(children))
+    wait_for(lambda: tasks.all_ended(children))
 
 
 @pytest.mark.parametrize("value", ["0", "-1", "two", "1.5"])

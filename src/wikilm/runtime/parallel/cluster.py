@@ -15,6 +15,8 @@ from wikilm.runtime.progress import say
 SECONDS_TO_CONNECT = 10
 SECONDS_TO_REPLY = 30
 SECONDS_WITHOUT_WORKERS = 60  # long enough for a batch system to start or replace them
+SECONDS_BETWEEN_NOTICES = 60
+SECONDS_FOR_A_SHARD = 1800  # one takes seconds, or a few minutes at the most
 
 
 class Cluster:
@@ -58,12 +60,16 @@ class Cluster:
     def wait(self, future: Any) -> bytes:
         from distributed import KilledWorker
 
+        started = noticed = time.monotonic()
         while True:
             if time.monotonic() - self._counted >= 1:
                 self._count_workers()
             try:
                 reply = future.result(timeout=1)
             except TimeoutError:
+                if time.monotonic() - noticed >= SECONDS_BETWEEN_NOTICES:
+                    noticed = time.monotonic()
+                    self._notice_delay(future, noticed - started)
                 continue
             except KilledWorker as error:
                 raise self._fault("workers keep dying on the same shard", "give them more memory") from error
@@ -81,24 +87,44 @@ class Cluster:
             self._client.close(timeout=SECONDS_TO_CONNECT)
 
     def _count_workers(self) -> None:
-        client = self._client
-        if client.status != "running":
-            raise self._lost()
-        try:
-            threads = sum(client.sync(client.scheduler.ncores, callback_timeout=SECONDS_TO_REPLY).values())
-        except (CancelledError, OSError) as error:
-            raise self._lost() from error
-        now = time.monotonic()
+        """A worker that is short of memory pauses, and starts no task until it has less in use."""
+        threads, now = sum(self._ask("ncores_running").values()), time.monotonic()
         if threads:
             self._seen_workers = now
         elif self._seen_workers == self._counted:
-            say(f"waiting for Dask workers to join {self._address}")
+            why = "that are paused for lack of memory, at" if self._ask("ncores") else "to join"
+            say(f"waiting for Dask workers {why} {self._address}")
         elif now - self._seen_workers > SECONDS_WITHOUT_WORKERS:
+            if self._ask("ncores"):
+                raise self._fault(
+                    f"every worker has been paused for lack of memory for {SECONDS_WITHOUT_WORKERS} s",
+                    "restart them with a higher --memory-limit and run again; finished shards are kept",
+                )
             raise self._fault(
                 f"the cluster has had no workers for {SECONDS_WITHOUT_WORKERS} s",
                 f"start some with `dask worker {self._address}` and run again",
             )
         self.size, self._counted = max(threads, 1), now
+
+    def _notice_delay(self, future: Any, seconds: float) -> None:
+        holders = [worker for worker, keys in self._ask("processing").items() if future.key in keys]
+        if holders:
+            cause = f"the worker {holders[0]} has not finished one shard in {seconds:.0f} s"
+        else:
+            cause = f"no worker has been free to take the next shard in {seconds:.0f} s"
+        if seconds >= SECONDS_FOR_A_SHARD:
+            raise self._fault(cause, "restart the workers and run again; finished shards are kept")
+        say(f"warning: {cause}; if a worker hangs, end it, and Dask gives its shards to another")
+
+    def _ask(self, question: str) -> dict[str, Any]:
+        """The scheduler's answer for each worker."""
+        client = self._client
+        if client.status != "running":
+            raise self._lost()
+        try:
+            return client.sync(getattr(client.scheduler, question), callback_timeout=SECONDS_TO_REPLY)
+        except (CancelledError, OSError) as error:
+            raise self._lost() from error
 
     def _lost(self) -> WikilmError:
         return self._fault("the scheduler went away", "start it and run again; finished shards are kept")
