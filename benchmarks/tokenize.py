@@ -1,7 +1,8 @@
 """Tokenize, vocab and encode beside a `str.split` script and `tokenizers`, on the same prose.
 
 Each reads the text from disk and writes the ids of a 50,000-word vocabulary to disk. Imports and compilation
-are left out for all three; one more row shows our stages as whole processes.
+are left out for all three; one more row shows our stages as whole processes. The tables of
+`benchmarks.subwords`, with GPT-2's tokenizer, follow.
 """
 
 import os
@@ -18,6 +19,7 @@ from pathlib import Path
 import numpy as np
 import tokenizers
 
+from benchmarks import subwords
 from benchmarks.dumps import build_dump
 from benchmarks.options import corpus_parser
 from benchmarks.scale import run_stage
@@ -129,6 +131,8 @@ def main() -> None:
     print("| --- | --- | --- | --- |")
     for name, seconds in best.items():
         print(f"| {name} | {seconds:.2f} | {megabytes / seconds:.1f} | {seconds / best[us]:.1f}× |")
+    print()
+    subwords.report(options.data, options.rounds, times=10)
 
 
 if __name__ == "__main__":

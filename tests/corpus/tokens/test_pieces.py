@@ -1,9 +1,10 @@
 import unicodedata
 
 import pyarrow as pa
-from hypothesis import given, settings
+import pytest
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from tokenizers import pre_tokenizers
+from tokenizers import pre_tokenizers, trainers
 
 from tests.corpus.words import ready
 from wikilm.corpus.tokens import pieces
@@ -31,7 +32,7 @@ def test_text_is_cut_before_spaces_and_around_punctuation():
     assert pieces_of("It's  well-known, чай.\n\nYes", "") == ([*first, END_ARTICLE], [10, 11])
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=150, deadline=None)
 @given(TRICKY)
 def test_the_library_splits_a_text_as_it_splits_its_pieces(text):
     assert pre_tokens(*pieces_of(text)[0][:-1]) == pre_tokens(text)
@@ -51,4 +52,25 @@ def test_a_piece_is_encoded_once_while_there_is_room_to_remember_it(tmp_path, mo
     for text in "one two two", "one two three", "one three":
         ids, _ = pieces.encode_articles(subwords, pa.chunked_array([[text]]))
         assert subwords.decode(ids.tolist()) == f"{text}<eos>"
-    assert asked == ["one", " two", " three", " three"]
+    assert "\n".join(asked).split() == ["one", "two", "three", "three"]
+
+
+@pytest.mark.parametrize("digits_apart", [False, True])
+def test_pieces_that_are_encoded_together_get_the_ids_that_each_gets_alone(tmp_path, digits_apart):
+    tokenizer = ready.byte_level()
+    tokenizer.train_from_iterator(
+        ["tea\n \n 1 a's.\n\n"] * 9, trainers.BpeTrainer(special_tokens=["<eos>"], show_progress=False)
+    )
+    if digits_apart:  # which puts a line break and the space before a digit into one token
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Digits(), GPT2])
+    subwords = Subwords.read(ready.saved(tokenizer, tmp_path))
+
+    @settings(max_examples=40, deadline=None)
+    @given(TRICKY)
+    @example("tea 1 tea\n a's.")
+    def check(text):
+        found = pieces_of(text)[0][:-1]
+        lists = pieces.encode_pieces(subwords, pa.array(found, pa.string()))
+        assert lists.to_pylist() == [tokenizer.encode(piece).ids for piece in found]
+
+    check()

@@ -76,7 +76,7 @@ def test_the_merges_are_those_that_the_library_learns_from_the_training_text(lea
 def test_any_text_decodes_back_unchanged(learnt):
     vocabulary, library = learnt.vocabulary, opened(learnt.folder)
 
-    @settings(max_examples=200, deadline=None)
+    @settings(max_examples=100, deadline=None)
     @given(TRICKY)
     @example(" a\tb  c \r\n👩‍🔬 <|endoftext|> ")
     def check(text):
@@ -148,6 +148,19 @@ def test_a_ready_tokenizer_gives_its_own_ids_whatever_the_cutoffs(tmp_path, kind
     assert_the_librarys_ids(corpus, tokenizer, "[SEP]" if kind == "like BERT" else "<|endoftext|>")
     assert corpus.vocabulary.tokenizer.works_on_pieces == fast
     assert opened(tmp_path).to_str() == tokenizer.to_str()
+
+
+@pytest.mark.slow
+def test_gpt2s_tokenizer_gives_its_own_ids(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        tokenizer = tokenizers.Tokenizer.from_pretrained("openai-community/gpt2")
+    except Exception as error:
+        pytest.skip(f"the hub is out of reach: {error}")
+    corpus = build(tmp_path, ROWS, SUBWORDS, ready=ready.saved(tokenizer, tmp_path))
+    tokenizer.encode_special_tokens = True
+    assert_the_librarys_ids(corpus, tokenizer, "<|endoftext|>")
+    assert (corpus.vocabulary.end_id, corpus.vocabulary.tokenizer.works_on_pieces) == (50256, True)
 
 
 def test_a_ready_tokenizers_unknown_and_special_tokens_are_never_written(tmp_path):

@@ -21,6 +21,7 @@ from tests.corpus.tokens.word_stages import (
     stored_bytes,
     with_own_splits,
 )
+from tests.corpus.words import ready
 from wikilm.corpus.articles import write_articles
 from wikilm.corpus.tokens.counting import build_vocabulary
 from wikilm.corpus.tokens.encoding import encode
@@ -95,13 +96,22 @@ def test_the_bytes_are_the_same_for_any_workers_in_any_folder(tmp_path, monkeypa
 @pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_bytes(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    build(tmp_path / "a", random_rows(60), per_shard=10)
+    subwords = TokenizeParams("subwords")
+    kinds = {
+        "words": {},
+        "learnt": {"tokenizing": subwords},
+        "ready": {"tokenizing": subwords, "ready": ready.saved(ready.byte_level(), tmp_path)},
+    }
+    for kind, options in kinds.items():
+        build(tmp_path / "a" / kind, random_rows(60), per_shard=10, **options)
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", scheduler_port=0, dashboard_address="127.0.0.1:0"
     ) as cluster:
         monkeypatch.setenv("WIKILM_SCHEDULER", cluster.scheduler_address)
-        build_from_articles(tmp_path / "a/articles", tmp_path / "b")
-    assert stored_bytes(tmp_path / "a", *OUTPUTS) == stored_bytes(tmp_path / "b", *OUTPUTS)
+        for kind, options in kinds.items():
+            here, there = tmp_path / "a" / kind, tmp_path / "b" / kind
+            build_from_articles(here / "articles", there, **options)
+            assert stored_bytes(here, *OUTPUTS) == stored_bytes(there, *OUTPUTS)
 
 
 def test_a_killed_tokenize_goes_on_from_its_finished_shards(tmp_path):

@@ -97,7 +97,7 @@ def _learn_subwords(
     counts = np.zeros(subwords.size, np.int64)
     counts[subwords.end_id] = articles
     for batch in read_counts(file):
-        lists = pieces.encode_each(subwords, batch["token"])
+        lists = pieces.encode_pieces(subwords, batch["token"])
         np.add.at(counts, lists.values.to_numpy(), batch["count"].to_numpy().repeat(np.diff(lists.offsets)))
     return pa.table([subwords.tokens(), counts], schema=SCHEMA), subwords
 

@@ -35,7 +35,8 @@ _IS_CUT = bytes(divmod(pair, 8) in _CUTS for pair in range(256))
 _PUNCTUATION = "A1 AB B7 BB BF 589 60C 61B 61F 6D4 964-965 F0B-F0D 2010-2027 3001-3003 3008-3011 FF01-FF0F"
 _END_BYTE = b"\xff"  # UTF-8 never uses it
 REMEMBERED_BYTES = 4 << 20  # of the pieces whose ids a process keeps
-BYTES_AT_ONCE = 1 << 16  # for the library, whose answer takes a hundred times that
+LINES_AT_ONCE = 200
+BYTES_AT_ONCE = 1 << 18  # for the library, whose answer takes a hundred times that
 
 
 def cut(texts: pa.ChunkedArray) -> Tokens:
@@ -66,6 +67,20 @@ def encode_articles(subwords: Subwords, texts: pa.ChunkedArray) -> tuple[np.ndar
     lists = encode_each(subwords, texts.combine_chunks())
     ends = lists.offsets.to_numpy()[1:]
     return np.insert(lists.values.to_numpy(), ends, subwords.end_id), ends + np.arange(1, len(ends) + 1)
+
+
+def encode_pieces(subwords: Subwords, pieces: pa.Array) -> pa.ListArray:
+    """Like `encode_each`, but faster: pieces without white space go to the library as lines of a text."""
+    plain = pc.match_substring_regex(pieces, r"^ ?[^\pZ\pC]+$").to_numpy(zero_copy_only=False)
+    lines = pc.binary_join_element_wise(pieces.filter(plain), "", "\n")
+    starts = np.append(np.arange(0, len(lines), LINES_AT_ONCE), len(lines)).astype(np.int32)
+    ids = encode_each(subwords, pc.binary_join(pa.ListArray.from_arrays(starts, lines), "")).values.to_numpy()
+    breaks = np.isin(ids, subwords.encode(["\n"])[0])
+    if breaks.sum() != len(lines):  # this tokenizer merges a line break with something, or has none
+        return encode_each(subwords, pieces)
+    offsets = np.append(0, np.flatnonzero(breaks) - np.arange(len(lines))).astype(np.int32)
+    parts = [pa.ListArray.from_arrays(offsets, ids[~breaks]), encode_each(subwords, pieces.filter(~plain))]
+    return pa.concat_arrays(parts).take(np.argsort(np.argsort(~plain, kind="stable")))
 
 
 def encode_each(subwords: Subwords, texts: pa.Array) -> pa.ListArray:
@@ -102,7 +117,7 @@ class _Memo:
             places = places[:-1]
             new = pieces.filter(missing := places < 0)
             places[missing] = len(known) + np.arange(len(new))
-            lists = pa.concat_arrays([lists, encode_each(self._subwords, new)])
+            lists = pa.concat_arrays([lists, encode_pieces(self._subwords, new)])
             if known.nbytes < REMEMBERED_BYTES:
                 self._known = pa.concat_arrays([known, new]), lists
         return lists.take(places)
