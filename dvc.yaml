@@ -16,7 +16,7 @@ stages:
     params: [tokenize]
     outs: [data/tokens]
     deps: [stages/tokenize.py, src/wikilm/storage, src/wikilm/corpus/articles.py, src/wikilm/corpus/words,
-           src/wikilm/corpus/tokens, pinned, data/articles]
+           src/wikilm/corpus/tokens, src/wikilm/corpus/dataset, pinned, data/articles]
 
   vocab:
     cmd: python -m stages.vocab

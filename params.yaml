@@ -7,7 +7,7 @@ ingest:
   encoding: auto            # a name such as cp1250 or cp1251; auto tells Unicode from Windows-1252
 
 tokenize:
-  mode: words               # words splits off punctuation; whitespace is for text already tokenized
+  mode: words               # words, subwords (lossless BPE), or whitespace for text already tokenized
   lowercase: false          # true folds case
   language: auto            # a code such as tr, for folding case; auto takes it from the dump
 

@@ -87,9 +87,7 @@ class LanguageModel:
                 copies = places * (ids[first:stop] == target)
                 loss, copied = -logs[target].item(), copies.sum().item()
                 best = logs.topk(min(alternatives, len(logs)))
-                words = [
-                    vocabulary.speller().add(n).strip() or vocabulary.tokens[n] for n in best.indices.tolist()
-                ]
+                words = [vocabulary.text_of(n) for n in best.indices.tolist()]
                 explained.append(
                     Explained(
                         text=speller.add(target),

@@ -26,7 +26,9 @@ FREQUENCY = METRICS / "frequency.csv"
 
 SAMPLES = Path("reports/samples.json")
 SAMPLES_PAGE = Path("reports/samples.md")
-ARTICLE_SCORES = Path("reports/articles.parquet")
+PASSAGE = Path("reports/passage.json")
+ARTICLE_SCORES = Path("reports/articles.parquet")  # of the test split
+VALID_SCORES = Path("reports/validation.parquet")
 REPORT = Path("reports/report.html")
 PLOTS = Path("reports/plots")
 
