@@ -13,10 +13,11 @@ stages:
 
   tokenize:
     cmd: python -m stages.tokenize
-    params: [tokenize]
+    params: [filter, tokenize]
     outs: [data/tokens]
     deps: [stages/tokenize.py, src/wikilm/storage, src/wikilm/corpus/articles.py, src/wikilm/corpus/words,
-           src/wikilm/corpus/tokens, src/wikilm/corpus/dataset, pinned, data/articles]
+           src/wikilm/corpus/filtering, src/wikilm/corpus/tokens, src/wikilm/corpus/dataset,
+           pinned, data/articles]
 
   vocab:
     cmd: python -m stages.vocab

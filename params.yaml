@@ -5,6 +5,13 @@ ingest:
   max_articles: null        # stop after this many; null reads all
   allow_truncated: false    # true keeps the whole pages of a dump that was cut short
   encoding: auto            # a name such as cp1250 or cp1251; auto tells Unicode from Windows-1252
+  text_field: null          # the column of a table that holds the text; null finds text, content or body
+  unwrap: false             # true joins hard-wrapped lines into their paragraphs
+
+filter:
+  duplicates: exact         # keep, exact or near: which copies of an article to drop
+  min_words: 0              # drop articles of fewer words, such as stubs
+  exclude_titles: null      # drop articles whose title matches, such as '^Lists? of '
 
 tokenize:
   mode: words               # words, subwords (lossless BPE), or whitespace for text already tokenized
@@ -25,7 +32,7 @@ train:
   embedding: 128            # width of a word's vector, and of a Transformer; null follows hidden
   layers: null              # null: one for an LSTM, two for a Transformer
   copy_window: 4096         # earlier tokens of the article that the model may copy from; 0 is off
-  copy_train_window: 512    # the nearest of those, which are all that training pays for
+  copy_train_window: 512    # training pays for just this many of them, until its last tenth
   pair_bits: 18             # word pairs get up to 2 ** this vectors of their own; 0 is off
   topic_span: 100           # tokens over which the model averages the article's words; 0 is off
   dropout: 0.1              # share of each layer's outputs dropped
@@ -41,6 +48,7 @@ train:
 
   lr: 0.015                 # peak learning rate; it warms up, then falls to zero
   embedding_lr_scale: 2.0   # the word vectors learn at lr times this
+  parent_lr_scale: 0.2      # going on from a pinned model, lr is multiplied by this
   warmup_steps: 30          # steps until the peak; a tenth of the run at most
   cooldown: 0.6             # share of the run, at its end, in which the learning rate falls
   weight_decay: 0.1         # pull of the layers' weights towards zero

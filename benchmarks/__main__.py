@@ -15,6 +15,7 @@ def main() -> None:
         ["tokenize", *data],
         ["startup"],
         ["scale", *data],
+        ["duplicates", *data],
         ["training", *data],
         ["inference"],
         ["recipes", *data, "wikitext2-quick", "wikitext2"],

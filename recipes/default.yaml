@@ -1,4 +1,6 @@
 # The values that a new project starts with, and that the other recipes build on
+filter:
+  duplicates: exact
 train:
   layers: null
   copy_window: 4096

@@ -1,6 +1,8 @@
-"""Cut each shard of prose into words, or for subwords."""
+"""List the articles that the filters drop, and cut each shard of prose into words, or for subwords."""
 
 from stages import Stage, run
+from wikilm.corpus.filtering.filters import filter_articles
+from wikilm.corpus.filtering.params import FilterParams
 from wikilm.corpus.tokens.params import TokenizeParams
 from wikilm.corpus.tokens.tokenizing import tokenize
 from wikilm.pipeline.paths import ARTICLES, TOKENS
@@ -9,6 +11,7 @@ from wikilm.pipeline.pins import pinned_parent, pinned_tokenizer
 
 def main(stage: Stage) -> None:
     parent = pinned_parent()
+    filter_articles(ARTICLES, stage.params(FilterParams), TOKENS, stage.scratch())
     params, vocab = stage.params(TokenizeParams), parent and parent / "vocab"
     tokenize(ARTICLES, params, TOKENS, stage.scratch(), vocab, pinned_tokenizer())
 

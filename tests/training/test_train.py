@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from tests.training.corpora import KINDS, job_on, run, weight_bytes, write_corpus
+from tests.training.corpora import COPYING, KINDS, job_on, run, weight_bytes, write_corpus
 from wikilm.errors import WikilmError
 from wikilm.model.scoring import total_loss
 from wikilm.training import train as loop
@@ -117,6 +117,15 @@ def test_a_signal_leaves_a_checkpoint_at_that_very_step(job, unbroken, monkeypat
     assert job.checkpoints.steps() == [10, 13]
     assert signal.getsignal(number) == handler
     assert same(run(job), unbroken)
+
+
+@pytest.mark.parametrize("checkpoint", [27, 28])
+def test_the_last_tenth_trains_on_the_whole_window_and_resumes_too(corpus, tmp_path, checkpoint):
+    job, whole = (job_on(corpus, tmp_path / name, eval_every=checkpoint, **COPYING) for name in "ab")
+    run_until(job, 30)
+    assert same(run(job), run(whole))
+    places = [job.checkpoints.load(step).tensors["carried.keys"].shape[1] for step in (checkpoint, 30)]
+    assert places == [12 if checkpoint == 27 else 30, 30]
 
 
 def test_a_finished_run_is_not_trained_again(job):

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
-from wikilm.cli import models, projects, runs
+from wikilm.cli import corpus, models, pins, projects, runs
 from wikilm.errors import exit_on_error
 
 
@@ -54,6 +54,8 @@ def completion(shell: str) -> None:
 
 for command in (
     *(projects.init, projects.check, projects.fetch, projects.source, projects.recipe),
+    *(corpus.corpus, corpus.export),
+    *(pins.start_from, pins.tokenizer),
     *(runs.summary, models.generate, models.chat, models.score),
     *(runs.ui, runs.sync, runs.profile, completion),
 ):

@@ -16,8 +16,17 @@ from wikilm.training.checkpoints import Checkpoints
 from wikilm.training.params import TrainParams
 
 LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
+WIDE_SHARE = 0.1  # of the steps, at the end; enough to learn what the far places are worth
 # Checkpoints of version 1 may lack these, so at their defaults they stay out of the fingerprint.
-LATER_KEYS = "model", "copy_window", "copy_train_window", "pair_bits", "topic_span", "cooldown"
+LATER_KEYS = (
+    "model",
+    "copy_window",
+    "copy_train_window",
+    "pair_bits",
+    "topic_span",
+    "cooldown",
+    "parent_lr_scale",
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,11 @@ class Job:
     @cached_property
     def steps(self) -> int:
         return total_steps(self.params, self.train.tokens)
+
+    @cached_property
+    def widen_at(self) -> int:
+        """The first step at which the copy head trains on its whole window."""
+        return self.steps - int(self.steps * WIDE_SHARE)
 
     @cached_property
     def eval_every(self) -> int:

@@ -127,7 +127,17 @@ class Trainer:
         sizes = [weight.numel() for weight in self._dense.values()]
         self._flat_gradient = torch.zeros(sum(sizes), device=device)
         self._gradients = list(map(Tensor.view_as, self._flat_gradient.split(sizes), self._dense.values()))
+        self._graph = graph
         self._run = CudaGraph(self._learn) if graph else self._learn
+
+    def widen(self) -> None:
+        """Let the copy head train on its whole window from now on."""
+        if self._head.window < self._params.copy_window:
+            self._head, narrow = self.network.head, self._memory
+            self._memory = self._head.new_memory(self._params.streams, self._head.window)
+            for name, tensor in narrow.items():
+                self._memory[name][:, -tensor.shape[1] :] = tensor
+            self._run = CudaGraph(self._learn) if self._graph else self._learn
 
     def step(self, ids: Tensor, step: int, lr: float) -> None:
         """Learn from ids [seq_len + 1, streams]. The seed and `step` fix every random draw."""

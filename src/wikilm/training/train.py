@@ -84,6 +84,8 @@ def _train_on(job: Job, record: Record, listen: Listener) -> None:
     say(f"train: {job.steps:,} steps over {brief(job.train.tokens)} tokens of text, on {where}")
     if step:
         say(f"train: resuming from the checkpoint of step {step:,}")
+    elif job.parent:
+        say(f"train: going on from the model in {job.parent}")
 
     with stop_requests() as stop, progress("train", total, "tokens", step * params.step_tokens) as advance:
 
@@ -115,6 +117,8 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
     text = ShuffledText(job.train, params.seed)
     with Batches(text, params, ranks.device, range(start, job.steps)) as batches:
         trainer = Trainer(params, job.vocabulary, ranks, wants_cuda_graph(ranks), job.steps)
+        if start > job.widen_at:
+            trainer.widen()
         if start:
             checkpoint = job.checkpoints.load(start)
             trainer.restore(checkpoint.tensors)
@@ -124,7 +128,9 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
             inherit(trainer.network, job.vocabulary, load_model(job.parent))
         pace = _Pace()
         for batch in pace.waiting_for(iter(batches)):
-            lr = learning_rate(params, record.step, job.steps)
+            if record.step == job.widen_at:
+                trainer.widen()
+            lr = learning_rate(params, record.step, job.steps) * (params.parent_lr_scale if job.parent else 1)
             trainer.step(batch.ids, record.step, lr)
             record.step += 1
             record.tokens += batch.tokens
