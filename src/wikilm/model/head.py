@@ -14,7 +14,7 @@ from wikilm.model.softmax import Gradients, Negatives, SampledSoftmax, Words
 CPU_BLOCK, GPU_BLOCK = (512, 1024), (16384, 4096)
 # Training adds this much of the softmax's own loss to the mixture's. It would otherwise learn too little
 # of the words that are mostly copied.
-SOFTMAX_WEIGHT = 0.25
+SOFTMAX_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, dense_
 from wikilm.training.params import TrainParams
 
 FP16_SCALE = 1024.0  # lifts small gradients into the range of fp16
-PAIR_PACE = 0.3  # of the words' learning rate; most pairs are seen once, and would overshoot
+PAIR_PACE = 0.5  # of the words' learning rate; most pairs are seen once, and would overshoot
 FEW_TOKENS = 200_000  # training on fewer takes less time than compiling the copy head's gradient
 
 
