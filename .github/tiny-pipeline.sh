@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tiny-pipeline.sh [BASE]
 # Runs the pipeline on the sample corpus at the commit BASE and at HEAD, in a scratch clone, and prints
-# the metrics' difference as Markdown. Fails unless HEAD's model beats the unigram model.
+# their comparison as Markdown. Fails unless HEAD's model beats the unigram model.
 set -euo pipefail
 base=${1:-}
 export PATH="$PWD/.venv/bin:$PATH"
@@ -29,6 +29,8 @@ train_at "$head" >&2
 echo "## Metrics on the sample corpus"
 if [ -n "$base" ]; then
   git tag --force base "$base" >&2
+  wikilm compare --markdown base workspace
+  echo
   dvc metrics diff --md --all base
 else
   echo "There is no base result to compare with."

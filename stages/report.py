@@ -9,6 +9,7 @@ from wikilm.pipeline.paths import (
     FREQUENCY,
     HISTORY,
     MODEL,
+    PASSAGE,
     PLOTS,
     REPORT,
     SAMPLES,
@@ -17,6 +18,7 @@ from wikilm.pipeline.paths import (
 from wikilm.report.charts import draw_charts
 from wikilm.report.page import write_report
 from wikilm.report.samples import read_samples
+from wikilm.report.shading import read_passage
 from wikilm.storage.files import read_csv, read_json
 from wikilm.tracking.results import add_to_run
 
@@ -26,9 +28,8 @@ def main(stage: Stage) -> None:
         name: read_json(metrics_of(name)) for name in ("ingest", "vocab", "encode", "train", "evaluate")
     }
     charts = draw_charts(read_csv(HISTORY), read_csv(COVERAGE), read_csv(FREQUENCY), PLOTS)
-    write_report(
-        REPORT, read_origin(MODEL), metrics, charts, read_samples(SAMPLES), read_scores(ARTICLE_SCORES)
-    )
+    samples, articles = read_samples(SAMPLES), read_scores(ARTICLE_SCORES).articles
+    write_report(REPORT, read_origin(MODEL), metrics, charts, samples, articles, read_passage(PASSAGE))
     add_to_run(stage.name, stage.all_params)
 
 

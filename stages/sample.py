@@ -1,20 +1,23 @@
-"""Let the model continue each prompt."""
+"""Let the model continue each prompt, and read one validation passage."""
 
 from stages import Stage, run
+from wikilm.corpus.dataset.shards import Split
 from wikilm.model.store import load_model
-from wikilm.pipeline.paths import MODEL, SAMPLES, SAMPLES_PAGE
+from wikilm.pipeline.paths import ENCODED, MODEL, PASSAGE, SAMPLES, SAMPLES_PAGE
+from wikilm.report.openings import opening_passage, opening_prompts
 from wikilm.report.params import SampleParams
-from wikilm.report.samples import Sample, write_samples
+from wikilm.report.samples import continue_prompts, warn_of_unknown_words, write_samples
+from wikilm.report.shading import shade, write_passage
 from wikilm.tracking.results import add_to_run
 
 
 def main(stage: Stage) -> None:
-    params, model = stage.params(SampleParams), load_model(MODEL)
-    samples = [
-        Sample(prompt, model.generate(prompt, params.words, params.temperature, seed=params.seed + number))
-        for number, prompt in enumerate(params.prompts)
-    ]
-    write_samples(samples, SAMPLES, SAMPLES_PAGE)
+    params, model, valid = stage.params(SampleParams), load_model(MODEL), Split.open(ENCODED, "valid")
+    model.vocabulary.require_match(ENCODED, "the model")
+    warn_of_unknown_words(model, params.prompts or ())
+    prompts = params.prompts or opening_prompts(valid, model.vocabulary)
+    write_samples(continue_prompts(model, prompts, params), SAMPLES, SAMPLES_PAGE)
+    write_passage(PASSAGE, shade(model, *opening_passage(valid, model.vocabulary)))
     add_to_run(stage.name, stage.all_params)
 
 

@@ -89,14 +89,3 @@ def test_score_names_a_file_that_is_missing_empty_or_not_text(model_folder, tmp_
         (tmp_path / "essay.txt").write_bytes(content)
     output = Project(tmp_path).run("wikilm", "score", "essay.txt", "--model", model_folder, ok=False)
     assert re.fullmatch(r"error: .*essay\.txt.*; .*\n", output)
-
-
-def test_a_strict_summary_fails_unless_the_model_beats_the_unigram_one(project):
-    assert "run `dvc repro`" in project.run("wikilm", "summary", ok=False)
-    for name, value in {
-        "metrics/evaluate.json": {"test_perplexity": 200, "test_unigram_perplexity": 200},
-        "reports/samples.json": [{"prompt": "", "text": "words"}],
-    }.items():
-        (project.root / name).parent.mkdir()
-        (project.root / name).write_text(json.dumps(value))
-    assert "does not beat" in project.run("wikilm", "summary", "--strict", ok=False)

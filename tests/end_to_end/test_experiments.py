@@ -1,5 +1,7 @@
 """Sweeps, sharing through a remote, and the pull request's comparison."""
 
+import json
+
 import pytest
 
 from tests.projects import Project, stages_run, wait_for
@@ -38,6 +40,34 @@ def test_a_queued_sweep_on_a_tracked_source_gives_three_whole_runs(tmp_path):
     project.run("dvc", "exp", "apply", "sweep-2")
     assert project.metrics("evaluate")["test_perplexity"] == runs["sweep-2"].data.metrics["test_perplexity"]
     assert "train.hidden" in project.run("dvc", "exp", "diff", "sweep-1", "sweep-2")
+
+    project.run("dvc", "exp", "run", "--queue", "--name", "later", "-S", "train.hidden=8")
+    rows = {row["name"]: row for row in json.loads(project.run("wikilm", "compare", "--json"))}
+    assert {name: (row["state"], row["params"]["train.hidden"]) for name, row in rows.items()} == {
+        "sweep-1": ("done", 16),
+        "sweep-2": ("done", 24),
+        "sweep-3": ("done", 32),
+        "later": ("queued", 8),
+    }
+    assert rows["sweep-3"]["run"] == runs["sweep-3"].info.run_id
+
+
+def test_longer_training_is_found_better_and_a_failed_run_gets_no_earlier_figure(trained):
+    for steps in (20, 120):
+        settings = ["-S", f"train.max_steps={steps}", "-S", "train.epochs=null"]
+        trained.run("dvc", "exp", "run", "--name", f"steps{steps}", *settings)
+    trained.run("dvc", "exp", "run", "--name", "wild", "-S", "train.lr=1000", ok=False)
+    names = ["steps20", "steps120", trained.runs()[1].info.run_id, "workspace", "wild"]
+    _, longer, itself, *failed = json.loads(trained.run("wikilm", "compare", "--json", *names))
+    assert longer["ratio_low"] < longer["ratio"] < longer["ratio_high"] < 1
+    assert (longer["verdict"], longer["params"]["train.max_steps"]) == ("better", 120)
+    assert longer["train_seconds"] > 0
+    assert itself["ratio_low"] == itself["ratio"] == itself["ratio_high"] == 1
+    assert [(row["state"], row["valid_perplexity"]) for row in failed] == [
+        ("outdated", None),
+        ("failed", None),
+    ]
+    assert "train.lr is 1000" in trained.run("wikilm", "summary", "--strict", ok=False)
 
 
 def test_a_temporary_copy_runs_its_own_code_and_logs_to_the_projects_store(trained):
@@ -94,6 +124,7 @@ def test_the_workflows_script_compares_a_change_with_its_base(tmp_path):
     project.run("bash", "-c", f'bash .github/tiny-pipeline.sh {base} > "{summary}"')
 
     assert summary.read_text().startswith("## Metrics")
+    assert "| workspace |" in summary.read_text()
     row = next(line for line in summary.read_text().splitlines() if " test_perplexity " in line)
     before, after, change = map(float, row.split("|")[3:6])
     assert change == pytest.approx(after - before, abs=1e-3) != 0

@@ -57,7 +57,9 @@ def test_evaluating_again_updates_the_run_and_makes_no_twin(trained, reference):
 def test_sync_does_not_give_a_new_model_the_old_ones_results(trained):
     trained.set(train__hidden=8)
     trained.run("dvc", "repro", "train")
-    assert "evaluate has no results for this model" in trained.run("wikilm", "sync")
+    output = trained.run("wikilm", "sync")
+    assert "evaluate has no results for this model" in output
+    assert output.endswith("but it lacks the results of evaluate, sample, report.\n")
     assert "test_perplexity" not in trained.runs()[-1].data.metrics
 
 
@@ -140,12 +142,16 @@ def test_the_registered_model_is_served_from_its_own_code_and_writes_what_genera
 @pytest.mark.slow
 def test_the_ui_serves_the_projects_runs_and_leaves_no_process_behind(trained):
     port = free_port()
-    with trained.start("wikilm", "ui", "--port", port, "--no-browser") as ui:
+    with trained.start("wikilm", "ui", "--port", port, "--no-browser", "--host", "hub.example.org") as ui:
         assert read_until(ui, "/#/experiments/").startswith(f"http://127.0.0.1:{port}/#/experiments/1/runs?")
         found = requests.post(
             f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/search", json={"experiment_ids": ["1"]}, timeout=60
         )
         assert [run["info"]["run_id"] for run in found.json()["runs"]] == [trained.runs()[0].info.run_id]
+        for host, status in (("hub.example.org", 200), ("other.example.org", 403)):
+            headers = {"Host": host, "Origin": f"https://{host}"}
+            reply = requests.post(found.url, json={"experiment_ids": ["1"]}, headers=headers, timeout=60)
+            assert reply.status_code == status
         assert "in use" in trained.run("wikilm", "ui", "--port", port, "--no-browser", ok=False)
 
         children = psutil.Process(ui.pid).children(recursive=True)

@@ -1,8 +1,10 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from tests.corpus.tokens.word_stages import build
 from tests.model.toys import obvious_scores, toy_network
 from wikilm.corpus.articles import write_articles
 from wikilm.corpus.dataset.vocabulary import Vocabulary
@@ -10,10 +12,12 @@ from wikilm.corpus.tokens.counting import build_vocabulary
 from wikilm.corpus.tokens.encoding import encode
 from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
 from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.errors import WikilmError
 from wikilm.evaluation.articles import ArticleScore
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate, perplexity_interval
 from wikilm.evaluation.spelling import Spelling
+from wikilm.model.catalog import NetworkConfig, build_network
 from wikilm.model.language_model import LanguageModel
 
 TEXTS = {
@@ -24,15 +28,14 @@ TEXTS = {
     "valid": ["a b c a b c"],
     "test": ["a b é\nc", "rare a"],
 }
+ROWS = [{"id": text, "title": text, "text": text, "split": name} for name in TEXTS for text in TEXTS[name]]
+SIZES = "valid_tokens", "valid_articles", "test_tokens", "test_articles"
 TEST_IDS = [[3, 4, 0, 1, 5, 2], [0, 3, 2]]
 
 
 @pytest.fixture
 def run(tmp_path):
-    rows = [
-        {"id": text, "title": text, "text": text, "split": name} for name in TEXTS for text in TEXTS[name]
-    ]
-    write_articles(tmp_path / "articles", rows)
+    write_articles(tmp_path / "articles", ROWS)
     (tmp_path / "scratch").mkdir()
     tokenize(tmp_path / "articles", TokenizeParams(), tmp_path / "tokens", tmp_path / "scratch")
     build_vocabulary(tmp_path / "tokens", SplitParams(), VocabParams(min_count=2), tmp_path / "vocab")
@@ -60,7 +63,7 @@ def test_the_figures_equal_those_worked_out_the_slow_way(run):
 
 
 def test_max_tokens_keeps_whole_articles(run):
-    assert [article.tokens for article in run(max_tokens=8).articles] == [6]
+    assert [article.tokens for article in run(max_tokens=8).test.articles] == [6]
 
 
 def test_the_plots_account_for_every_token(run):
@@ -79,3 +82,48 @@ def test_the_interval_matches_the_standard_error_of_the_articles():
     assert np.log([low, high]) == pytest.approx(
         [means.mean() - margin, means.mean() + margin], abs=margin / 10
     )
+
+
+def test_a_cut_split_says_how_much_was_scored_and_a_lone_article_still_has_an_interval(run, capsys):
+    whole, cut = run().metrics, run(max_tokens=8).metrics
+    assert [whole[name] for name in SIZES] == [7, 1, 9, 2]
+    assert [cut[name] for name in SIZES] == [7, 1, 6, 1]
+    assert "limits test to 6 of its 9 tokens" in capsys.readouterr().err
+    assert cut["test_perplexity_low"] < cut["test_perplexity"] < cut["test_perplexity_high"]
+
+
+def test_a_model_with_another_vocabulary_of_the_same_size_is_refused(run, tmp_path):
+    own = Vocabulary.load(tmp_path / "vocab")
+    other = LanguageModel(toy_network(6), replace(own, tokens=[*own.tokens[:3], "c", "b", "a"]))
+    with pytest.raises(WikilmError, match="another vocabulary than that of the model; run `dvc repro`"):
+        evaluate(other, tmp_path / "encoded", tmp_path / "vocab", EvaluateParams())
+
+
+def test_the_parent_reads_the_same_text_and_spells_the_words_that_it_lacks(run, tmp_path):
+    own = Vocabulary.load(tmp_path / "vocab")
+    parent = LanguageModel(toy_network(5), replace(own, tokens=own.tokens[:5], counts=own.counts[:5]))
+    model = LanguageModel(toy_network(6), own)
+    metrics = evaluate(model, tmp_path / "encoded", tmp_path / "vocab", EvaluateParams(), parent).metrics
+    losses = obvious_scores(toy_network(5), [3, 4, 0, 3, 4, 0, 2])[0]
+    spelling = Spelling([["a", "b", "c", "rare"]]).loss(["c", "c"])
+    assert metrics["parent_valid_perplexity"] == pytest.approx(math.exp(losses.mean()), rel=1e-4)
+    bits = (losses.sum() + spelling) / math.log(2) / 11
+    assert metrics["parent_valid_bits_per_byte"] == pytest.approx(bits, rel=1e-4)
+
+
+def test_subwords_pay_for_the_same_bytes_as_words_and_for_no_spelling(run, tmp_path):
+    (folder := tmp_path / "subwords").mkdir()
+    build(folder, ROWS, TokenizeParams("subwords"))
+    vocabulary = Vocabulary.load(folder / "vocab")
+    config = NetworkConfig(
+        len(vocabulary), 8, 8, model="transformer", copy_window=8, end_id=vocabulary.end_id
+    )
+    model = LanguageModel(build_network(config).eval(), vocabulary)
+    evaluation = evaluate(model, folder / "encoded", folder / "vocab", EvaluateParams())
+    score = model.score(TEXTS["valid"][0])
+    bits = math.log2(score.perplexity) * score.tokens / 11
+    assert evaluation.metrics["valid_bits_per_byte"] == pytest.approx(bits, rel=1e-4)
+    assert evaluation.metrics["test_oov_rate"] == 0
+    words = run().valid
+    assert evaluation.valid.text == words.text != run().test.text
+    assert evaluation.valid.vocabulary != words.vocabulary

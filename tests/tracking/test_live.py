@@ -10,6 +10,8 @@ import torch
 import wikilm
 from tests.projects import wait_for
 from tests.tracking.runs import BLOCKS, artifacts, file_server, only_run, train_stage
+from tests.windows import windows_files
+from wikilm.storage.files import write_text
 from wikilm.tracking import live
 from wikilm.tracking.store import connect
 from wikilm.tracking.sync import sync
@@ -84,3 +86,20 @@ def test_checkpoints_that_did_not_arrive_outlive_the_stage_and_sync_sends_them(s
         assert artifacts(store, run, "checkpoints/best") == ["step-000000030.safetensors"]
         assert len(artifacts(store, run, "samples")) == 3
     assert not Path(".wikilm/outbox").exists()
+
+
+def test_sync_of_read_only_outputs_can_be_repeated_under_the_rules_of_windows(store):
+    train_stage()
+    store.client.delete_run(only_run(store).info.run_id)  # as in a teammate's clone
+    write_text(Path("reports/report.html"), "first")
+    write_text(Path("dvc.lock"), "stages: {report: {deps: []}}")
+    for file in [*Path("model").rglob("*.*"), Path("reports/report.html")]:
+        file.chmod(0o444)  # as `dvc pull` leaves them
+    with windows_files():
+        run, lacking = sync(BLOCKS)
+        logged = Path("mlruns", run.info.run_id, "artifacts/report.html")
+        logged.chmod(0o444)  # as an earlier wikilm left it
+        write_text(Path("reports/report.html"), "second")
+        assert sync(BLOCKS)[0].info.run_id == run.info.run_id
+        assert wikilm.load(run.info.run_id).generate() == wikilm.load("model").generate()
+    assert (logged.read_text(), lacking) == ("second", ["evaluate", "sample"])

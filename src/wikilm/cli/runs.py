@@ -4,23 +4,39 @@ import os
 import signal
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from wikilm.errors import WikilmError
-from wikilm.pipeline.paths import ENCODED, MODEL, PARAMS, REPORT, SAMPLES, VOCAB, metrics_of, project
+from wikilm.cli.models import warn_if_moved_on
+from wikilm.errors import WikilmError, printable
+from wikilm.pipeline.paths import (
+    ARTICLE_SCORES,
+    ENCODED,
+    MODEL,
+    PARAMS,
+    REPORT,
+    SAMPLES,
+    VOCAB,
+    metrics_of,
+    project,
+)
 from wikilm.runtime.progress import say
 
 NEXT_STEPS = f"""
 What to try next (first `source .venv/bin/activate`, if you installed with make):
   wikilm generate "The river"        write with the model; `wikilm chat` takes turns
   dvc exp run -S train.hidden=512    try another model; only what changed is rerun
-  wikilm ui                          compare the runs; {REPORT.as_posix()} shows this one
+  wikilm compare                     see which run is better; {REPORT.as_posix()} shows this one
+  wikilm ui                          browse the runs' curves and files
   make run WIKI=simplewiki           train on a real Wikipedia"""
 
 
 @click.command()
-@click.option("--strict", is_flag=True, help="Fail unless the model beats the unigram model.")
+@click.option(
+    "--strict", is_flag=True, help="Fail unless the results are current and beat the unigram model."
+)
 def summary(strict: bool) -> None:
     """Print the last run's perplexity and a sample.
 
@@ -28,45 +44,109 @@ def summary(strict: bool) -> None:
     Example:
       wikilm summary --strict
     """
+    from wikilm.pipeline.freshness import in_brief, workspace_changes
+    from wikilm.report.leakage import overlap_warning
     from wikilm.report.samples import read_samples
+    from wikilm.report.summary import summary_lines
+
+    os.chdir(root := project())
+    if not ((evaluate := _metrics("evaluate")) and SAMPLES.exists()):
+        raise WikilmError("there are no results yet; run `dvc repro`, or `dvc pull` to get a teammate's")
+    key = _evaluated_model()
+    changes = workspace_changes(root, "evaluate", "sample")
+    if not changes and key != _model_key():
+        changes.append("train has run again since evaluate did")
+    moved_on = f"the workspace has moved on since these results ({in_brief(changes)}); run `dvc repro`"
+    faults = [moved_on] if changes else []
+    if not evaluate["test_perplexity"] < evaluate["test_unigram_perplexity"]:
+        faults.append("the model does not beat the unigram model; check the last change to code or params")
+    if strict and changes:
+        raise WikilmError("\n".join(faults))
+
+    # What the corpus stages last wrote may be about another corpus than the figures are.
+    encode, source = ({}, None) if changes else (_metrics("encode"), _metrics("ingest").get("source"))
+    lines = [f"{'AN EARLIER MODEL' if changes else 'Model'}: {_named(key, source)}"]
+    click.echo(printable("\n".join([*lines, *summary_lines(evaluate, encode, read_samples(SAMPLES)[0])])))
+    for warning in filter(None, [overlap_warning(encode.get("test_overlap", 0)), changes and moved_on]):
+        say(f"warning: {warning}")
+    if strict and faults:
+        raise WikilmError(faults[0])
+    if not (strict or changes):
+        click.echo(NEXT_STEPS)
+
+
+def _metrics(stage: str) -> dict[str, Any]:
     from wikilm.storage.files import read_json
 
-    os.chdir(project())
-    if not (metrics_of("evaluate").exists() and SAMPLES.exists()):
-        raise WikilmError("there are no results yet; run `dvc repro`, or `dvc pull` to get a teammate's")
-    metrics = read_json(metrics_of("evaluate"))
-    ours, unigram = metrics["test_perplexity"], metrics["test_unigram_perplexity"]
-    click.echo(f"Test perplexity: {ours:,.1f} (unigram model: {unigram:,.1f}; lower is better)")
-    click.echo(f"Sample: {read_samples(SAMPLES)[0].text.strip()}")
-    if not strict:
-        click.echo(NEXT_STEPS)
-    elif not ours < unigram:
-        raise WikilmError(
-            "the model does not beat the unigram model; check the last change to code or params"
-        )
+    return read_json(metrics_of(stage)) if metrics_of(stage).exists() else {}
+
+
+def _model_key() -> str | None:
+    from wikilm.model.origin import read_origin
+
+    return read_origin(MODEL).key if MODEL.exists() else None
+
+
+def _evaluated_model() -> str | None:
+    from wikilm.evaluation.articles import read_scores
+
+    return (ARTICLE_SCORES.exists() and read_scores(ARTICLE_SCORES).model) or _model_key()
+
+
+def _named(key: str | None, source: str | None) -> str:
+    """A model by its key, its corpus and its MLflow run, as far as they are known."""
+    from wikilm.tracking.address import is_empty, tracking_uri
+
+    run = None
+    if key and not is_empty(tracking_uri()):
+        from wikilm.tracking.store import existing_store, explained
+
+        with suppress(WikilmError), explained("cannot find the run"):  # the figures need no server
+            run = (store := existing_store()) and store.find(key)
+    source = run.data.params.get("ingest.source", source) if run else source
+    parent = run and (run.data.tags.get("wikilm.parent_run") or run.data.tags.get("wikilm.parent"))
+    parts = [
+        key or "unknown",
+        source and f"trained on {source}",
+        parent and f"from the parent {parent}",
+        run and f"in the run {run.info.run_name} (runs:/{run.info.run_id})",
+    ]
+    return ", ".join(filter(None, parts))
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=5000, help="The port on this machine.")
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=5000,
+    help="If the default is in use, a free one is taken.",
+)
+@click.option(
+    "--host", "hosts", metavar="NAME", multiple=True, help="Also answer to this name, as behind a proxy."
+)
 @click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
-def ui(port: int, browser: bool) -> None:
+def ui(port: int, hosts: tuple[str, ...], browser: bool) -> None:
     """Open MLflow's UI on the project's runs.
 
     \b
     Example:
       wikilm ui --port 5001
+      wikilm ui --host hub.example.org
     """
     import webbrowser
 
     from wikilm.model.origin import read_origin
-    from wikilm.tracking.address import is_server, tracking_uri, without_password
-    from wikilm.tracking.runs import mark_dead_runs
-    from wikilm.tracking.store import connect
-    from wikilm.tracking.ui import run_page, runs_page, serving
+    from wikilm.tracking.address import is_databricks, is_server, tracking_uri, without_password
+    from wikilm.tracking.processes import mark_dead_runs
+    from wikilm.tracking.store import connect, explained
+    from wikilm.tracking.ui import choose_port, run_page, runs_page, serving
 
     os.chdir(project())
+    if is_databricks(tracking_uri()):
+        raise WikilmError("Databricks has the UI of its own runs; open Experiments in your workspace")
     store = connect()
-    mark_dead_runs(store)
+    with suppress(WikilmError), explained("cannot mark runs"):  # a team's server may let us read and no more
+        mark_dead_runs(store)
 
     def show(address: str) -> None:
         page = address + runs_page(store)
@@ -74,6 +154,7 @@ def ui(port: int, browser: bool) -> None:
         with suppress(WikilmError):  # there may be no model yet
             if run := store.find(read_origin(MODEL).key):
                 say(f"The model here is from {run.info.run_name}: {address}{run_page(run)}")
+                warn_if_moved_on(Path())
         if browser:
             webbrowser.open(page)
 
@@ -81,7 +162,8 @@ def ui(port: int, browser: bool) -> None:
         show(without_password(tracking_uri()).rstrip("/"))
         return
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serving(port) as (address, server):
+    given = click.get_current_context().get_parameter_source("port") != ParameterSource.DEFAULT
+    with suppress(KeyboardInterrupt), serving(choose_port(port, insist=given), hosts) as (address, server):
         show(address)
         say("Ctrl-C stops the UI.")
         if server.wait():
@@ -104,12 +186,15 @@ def sync() -> None:
     from wikilm.tracking.sync import sync as sync_run
 
     os.chdir(project())
-    run = sync_run({name: asdict(block) for name, block in read_params(PARAMS).items()})
-    click.echo(f"The model's run is {run.info.run_name} (runs:/{run.info.run_id}), and it is up to date.")
+    run, lacking = sync_run({name: asdict(block) for name, block in read_params(PARAMS).items()})
+    state = f"but it lacks the results of {', '.join(lacking)}" if lacking else "and it is up to date"
+    if warn_if_moved_on(Path()) and not lacking:
+        state = "and it holds all that is known of that model"
+    click.echo(printable(f"The model's run is {run.info.run_name} (runs:/{run.info.run_id}), {state}."))
 
 
 @click.command()
-@click.option("--steps", type=click.IntRange(1), default=60, help="Training steps to time.")
+@click.option("--steps", type=click.IntRange(1, 100_000), default=60, help="Training steps to time.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Save the report here, as JSON.")
 @click.option(
     "--against",

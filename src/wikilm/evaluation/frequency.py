@@ -5,11 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, END_PARAGRAPH_ID, UNKNOWN_ID
+from wikilm.corpus.dataset.vocabulary import Vocabulary
 
 CUTOFFS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
-ENDS = [END_PARAGRAPH_ID, END_ARTICLE_ID]
-SPECIALS = [UNKNOWN_ID, *ENDS]
 
 
 def unigram_losses(counts: np.ndarray) -> np.ndarray:
@@ -35,8 +33,12 @@ def loss_by_frequency(counts: np.ndarray, seen: np.ndarray, losses: np.ndarray) 
     ]
 
 
-def coverage_by_cutoff(kept_counts: np.ndarray, all_counts: Iterable[np.ndarray]) -> list[dict[str, float]]:
+def coverage_by_cutoff(vocabulary: Vocabulary, all_counts: Iterable[np.ndarray]) -> list[dict[str, float]]:
     """The vocabulary, and its share of the training tokens, that each `vocab.min_count` would give."""
+    if not vocabulary.has_words:  # no cutoff applies to subwords
+        return [{"min_count": cutoff, "words": len(vocabulary), "coverage": 1.0} for cutoff in CUTOFFS]
+    kept_counts, specials = vocabulary.counts, vocabulary.special_ids
+    ends = [token for token in specials if token != vocabulary.unknown_id]
     totals: Counter[tuple[int, str]] = Counter()
     for counts in all_counts:
         for cutoff in CUTOFFS:
@@ -46,9 +48,9 @@ def coverage_by_cutoff(kept_counts: np.ndarray, all_counts: Iterable[np.ndarray]
     return [
         {
             "min_count": cutoff,
-            "words": totals[cutoff, "words"] + len(SPECIALS),
+            "words": totals[cutoff, "words"] + len(specials),
             "coverage": round(
-                float((totals[cutoff, "tokens"] + kept_counts[ENDS].sum()) / kept_counts.sum()), 4
+                float((totals[cutoff, "tokens"] + kept_counts[ends].sum()) / kept_counts.sum()), 4
             ),
         }
         for cutoff in CUTOFFS

@@ -1,15 +1,17 @@
 """Score the held-out splits, and work out the figures that go beside their perplexity."""
 
+import hashlib
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from wikilm.corpus.dataset.shards import EncodedArticle, Split
-from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, word_counts
-from wikilm.evaluation.articles import ArticleScore
+from wikilm.corpus.dataset.vocabulary import Vocabulary, word_counts
+from wikilm.errors import WikilmError
+from wikilm.evaluation.articles import ArticleScore, Scores
 from wikilm.evaluation.cache import Cache
 from wikilm.evaluation.frequency import coverage_by_cutoff, loss_by_frequency, unigram_losses
 from wikilm.evaluation.params import EvaluateParams
@@ -17,9 +19,12 @@ from wikilm.evaluation.spelling import Spelling
 from wikilm.model.language_model import LanguageModel
 from wikilm.model.network import Network
 from wikilm.model.scoring import batches, score_windows
-from wikilm.runtime.progress import Advance, progress
+from wikilm.runtime.progress import Advance, progress, say
+from wikilm.storage.checked import read_table
 
 RESAMPLES = 2000
+STRETCHES = 20  # of a lone article, resampled in place of articles
+COPYING_TUNES_ON = 10_000  # tokens; a cache adds little to a model that copies, so it gets little time
 
 
 @dataclass
@@ -27,8 +32,7 @@ class SplitScore:
     articles: list[ArticleScore]
     seen: np.ndarray  # how often each id was the target
     losses: np.ndarray  # the summed loss of each id
-    spelling_loss: float = 0.0
-    bytes: int = 0
+    first_article: list[float] = field(default_factory=list)  # the loss of each of its tokens
 
     @property
     def tokens(self) -> int:
@@ -40,70 +44,122 @@ class SplitScore:
 
     @property
     def bits_per_byte(self) -> float:
-        return (self.losses.sum() + self.spelling_loss) / math.log(2) / max(self.bytes, 1)
+        nats = sum(article.loss + article.spelling for article in self.articles)
+        return nats / math.log(2) / max(sum(article.bytes for article in self.articles), 1)
+
+    def interval(self) -> tuple[float, float]:
+        if len(self.articles) > 1:
+            return perplexity_interval(self.articles)
+        stretches = np.array_split(self.first_article, min(STRETCHES, self.tokens))
+        return perplexity_interval([ArticleScore("", len(each), each.sum()) for each in stretches])
 
 
 @dataclass(frozen=True)
 class Evaluation:
     metrics: dict[str, float]
-    articles: list[ArticleScore]  # of the test split
+    valid: Scores
+    test: Scores
     frequency: list[dict[str, float]]
     coverage: list[dict[str, float]]
 
 
-def evaluate(model: LanguageModel, encoded: Path, vocab: Path, params: EvaluateParams) -> Evaluation:
-    counts = model.vocabulary.counts
-    spelling = Spelling(batch["token"].to_pylist() for batch in word_counts(vocab))
+def evaluate(
+    model: LanguageModel,
+    encoded: Path,
+    vocab: Path,
+    params: EvaluateParams,
+    parent: LanguageModel | None = None,
+) -> Evaluation:
+    vocabulary, network = model.vocabulary, model.network
+    vocabulary.require_match(encoded, "the model")
+    words = (batch["token"].to_pylist() for batch in word_counts(vocab))
+    spelling = Spelling(words) if vocabulary.has_words else None
+    valid_split, test_split = Split.open(encoded, "valid"), Split.open(encoded, "test")
 
-    def score(name: str, cache: Cache) -> SplitScore:
-        split = Split.open(encoded, name)
+    def score(split: Split, cache: Cache | None, cached_tokens: float = math.inf) -> SplitScore:
         total = min(split.tokens, params.max_tokens or split.tokens)
-        with progress(f"evaluate {name}", total, "tokens") as advance:
-            return score_split(model.network, split.articles(params.max_tokens), spelling, cache, advance)
+        with progress(f"evaluate {split.name}", total, "tokens") as advance:
+            articles = split.articles(params.max_tokens)
+            scored = score_split(network, articles, spelling, advance, cache, cached_tokens)
+        if scored.tokens < split.tokens:
+            say(
+                f"evaluate: evaluate.max_tokens limits {split.name} to {scored.tokens:,} of its "
+                f"{split.tokens:,} tokens; the figures are those of its first articles alone"
+            )
+        return scored
 
     tuning = Cache(params.cache_states)
-    valid = score("valid", tuning)
-    cache = Cache(params.cache_states, [tuning.best.sharpness], [tuning.best.weight])
-    test = score("test", cache)
+    valid = score(valid_split, tuning, COPYING_TUNES_ON if network.config.copy_window else math.inf)
+    best = tuning.best
+    cache = Cache(params.cache_states, [best.sharpness], [best.weight]) if best.weight else None
+    test = score(test_split, cache)
 
-    low, high = perplexity_interval(test.articles)
-    metrics = {
+    low, high = test.interval()
+    figures = {
         "valid_perplexity": valid.perplexity,
+        "valid_bits_per_byte": valid.bits_per_byte,
         "test_perplexity": test.perplexity,
         "test_perplexity_low": low,
         "test_perplexity_high": high,
-        "test_unigram_perplexity": math.exp((test.seen * unigram_losses(counts)).sum() / test.tokens),
-        "test_cache_perplexity": math.exp(cache.loss / test.tokens),
+        "test_unigram_perplexity": math.exp(test.seen @ unigram_losses(vocabulary.counts) / test.tokens),
+        "test_cache_perplexity": math.exp(cache.loss / test.tokens) if cache else test.perplexity,
         "test_bits_per_byte": test.bits_per_byte,
-        "test_oov_rate": test.seen[UNKNOWN_ID] / test.tokens,
+        "test_oov_rate": 0
+        if vocabulary.unknown_id is None
+        else test.seen[vocabulary.unknown_id] / test.tokens,
+    }
+    if parent:
+        with progress("evaluate the parent", valid.tokens, "tokens") as advance:
+            articles = _as_parent_reads(
+                valid_split.articles(params.max_tokens), vocabulary, parent.vocabulary
+            )
+            before = score_split(parent.network, articles, spelling, advance)
+        figures["parent_valid_perplexity"] = before.perplexity
+        figures["parent_valid_bits_per_byte"] = before.bits_per_byte
+    sizes = {
+        "valid_tokens": valid.tokens,
+        "valid_articles": len(valid.articles),
+        "test_tokens": test.tokens,
+        "test_articles": len(test.articles),
     }
     return Evaluation(
-        {name: round(float(value), 5) for name, value in metrics.items()},
-        test.articles,
-        loss_by_frequency(counts, test.seen, test.losses),
-        coverage_by_cutoff(counts, (batch["count"].to_numpy() for batch in word_counts(vocab))),
+        {name: round(float(value), 5) for name, value in figures.items()} | sizes,
+        Scores(valid.articles, vocabulary=vocabulary.key, text=_text_key(valid_split)),
+        Scores(test.articles, vocabulary=vocabulary.key, text=_text_key(test_split)),
+        loss_by_frequency(vocabulary.counts, test.seen, test.losses),
+        coverage_by_cutoff(vocabulary, (batch["count"].to_numpy() for batch in word_counts(vocab))),
     )
 
 
 def score_split(
-    network: Network, articles: Iterable[EncodedArticle], spelling: Spelling, cache: Cache, advance: Advance
+    network: Network,
+    articles: Iterable[EncodedArticle],
+    spelling: Spelling | None,
+    advance: Advance,
+    cache: Cache | None = None,
+    cached_tokens: float = math.inf,
 ) -> SplitScore:
+    """The cache is shown the articles that start within the first `cached_tokens`."""
     words = network.config.words
     score = SplitScore([], np.zeros(words, dtype=np.int64), np.zeros(words))
     for batch in batches(articles):
-        cache.forget()
+        starts = np.cumsum([score.tokens, *(len(article.ids) for article in batch)])
         totals = [0.0] * len(batch)
         for window in score_windows(network, [article.ids for article in batch]):
             targets = window.targets.cpu().numpy()
             np.add.at(score.seen, targets, 1)
             np.add.at(score.losses, targets, window.losses)
             totals[window.article] += float(window.losses.sum())
-            cache.add(window)
+            if starts[window.article] == 0:
+                score.first_article += window.losses.tolist()
+            if cache and starts[window.article] < cached_tokens:
+                cache.add(window)
             advance(len(targets))
+        if cache:
+            cache.forget()
         for article, loss in zip(batch, totals, strict=True):
-            score.articles.append(ArticleScore(article.title, len(article.ids), loss))
-            score.spelling_loss += spelling.loss(article.unknown)
-            score.bytes += article.bytes
+            spelt = spelling.loss(article.unknown) if spelling else 0.0
+            score.articles.append(ArticleScore(article.title, len(article.ids), loss, article.bytes, spelt))
     return score
 
 
@@ -114,3 +170,27 @@ def perplexity_interval(articles: list[ArticleScore]) -> tuple[float, float]:
     draws = (random.integers(len(articles), size=len(articles)) for _ in range(RESAMPLES))
     low, high = np.quantile([losses[draw].sum() / tokens[draw].sum() for draw in draws], [0.025, 0.975])
     return math.exp(low), math.exp(high)
+
+
+def _as_parent_reads(
+    articles: Iterable[EncodedArticle], own: Vocabulary, parent: Vocabulary
+) -> Iterator[EncodedArticle]:
+    """The parent's tokens keep their ids, and those after them are unknown to it."""
+    if own.tokens[: len(parent)] != parent.tokens:
+        raise WikilmError("the model's vocabulary does not go on from the pinned parent's; run `dvc repro`")
+    for article in articles:
+        new = article.ids >= len(parent)
+        yield replace(
+            article,
+            ids=np.where(new, parent.unknown_id or 0, article.ids),
+            unknown=[*article.unknown, *(own.tokens[token] for token in article.ids[new])],
+        )
+
+
+def _text_key(split: Split) -> str:
+    """Equal for the same articles in the same order, however they were tokenized."""
+    digest = hashlib.sha256()
+    for shard in split.shards:
+        for row in read_table(shard.articles_path, shard.articles_checksum, ["title", "bytes"]).to_pylist():
+            digest.update(f"{row['title']}\0{row['bytes']}\0".encode())
+    return digest.hexdigest()[:16]

@@ -1,8 +1,15 @@
 """The report's plots, as SVG files that are the same on every run."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wikilm.storage.files import atomic
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Rows = list[dict[str, float]]
 Line = tuple[list[float], list[float]]
@@ -41,7 +48,7 @@ def draw_charts(history: Rows, coverage: Rows, frequency: Rows, folder: Path) ->
         ),
         _chart(
             folder / "loss-by-frequency.svg",
-            ("Test loss by word frequency", "times seen in training", "nats a token"),
+            ("Test loss by token frequency", "times seen in training", "nats a token"),
             {
                 "this model": (counts, [row["loss"] for row in frequency]),
                 "unigram model": (counts, [row["unigram_loss"] for row in frequency]),
@@ -56,17 +63,25 @@ def _line(rows: Rows, x: str, y: str) -> Line:
 
 
 def _chart(path: Path, labels: tuple[str, str, str], lines: dict[str, Line], xscale: str = "linear") -> Path:
-    # Imported late, so that the package imports on cluster images that lack matplotlib.
-    from matplotlib import style
-    from matplotlib.figure import Figure
-
-    with style.context(["default", STYLE]), atomic(path) as temporary:
-        figure = Figure(figsize=(5, 3.2), layout="constrained")
-        axes = figure.subplots()
+    with drawing(path, 5, 3.2) as axes:
         for name, (xs, ys) in lines.items():
             axes.plot(xs, ys, label=name, marker="o" if len(xs) < 50 else "")
         axes.set(title=labels[0], xlabel=labels[1], ylabel=labels[2], xscale=xscale)
         if len(lines) > 1:
             axes.legend(frameon=False)
-        figure.savefig(temporary, format="svg", metadata={"Date": None, "Creator": None})
     return path
+
+
+@contextmanager
+def drawing(path: Path, width: float, height: float) -> Iterator["Axes"]:
+    """Give axes to draw on, of this size in inches, and save them."""
+    # Imported late, so that the package imports on cluster images that lack matplotlib.
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    # The browser draws the letters, so it is no matter that matplotlib's font lacks some.
+    with style.context(["default", STYLE]), atomic(path) as temporary, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(width, height), layout="constrained")
+        yield figure.subplots()
+        figure.savefig(temporary, format="svg", metadata={"Date": None, "Creator": None})

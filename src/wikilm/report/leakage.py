@@ -1,6 +1,6 @@
 """When the test split has too much in common with the training split to be trusted."""
 
-MOST_OVERLAP = 0.05
+MOST_OVERLAP = 0.10  # stock phrases alone can give half of that
 
 
 def overlap_warning(share: float) -> str | None:

@@ -1,4 +1,4 @@
-"""One self-contained page about a trained model: its report and its model card."""
+"""Self-contained pages, and the one about a trained model: its report and its model card."""
 
 import base64
 import json
@@ -7,13 +7,32 @@ from typing import Any
 
 import jinja2  # comes with torch
 
+from wikilm.errors import printable
 from wikilm.evaluation.articles import ArticleScore
 from wikilm.model.origin import Origin
+from wikilm.report.figures import scored
+from wikilm.report.leakage import overlap_warning
 from wikilm.report.samples import Sample
+from wikilm.report.shading import Passage
 from wikilm.storage.files import write_text
 
-TEMPLATE = Path(__file__).with_name("report.html.jinja")
+TEMPLATES = Path(__file__).with_name("templates")
 ARTICLES_SHOWN = 10
+
+
+def render(template: str, **values: Any) -> str:
+    """Every value is written as text, whatever it holds."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    return printable(environment.get_template(template).render(**values)) + "\n"
+
+
+def embedded(svg: Path) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.read_bytes()).decode()}"
 
 
 def write_report(
@@ -23,20 +42,27 @@ def write_report(
     charts: list[Path],
     samples: list[Sample],
     articles: list[ArticleScore],
+    passage: Passage,
 ) -> None:
     """`metrics` holds each stage's figures under the stage's name."""
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     ranked = sorted(articles, key=lambda article: article.perplexity)
     del ranked[ARTICLES_SHOWN // 2 : -ARTICLES_SHOWN // 2]
-    page = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
+    network = origin.params.get("model", "lstm")
+    page = render(
+        "report.html",
         **metrics,
         origin=origin,
+        network="LSTM" if network == "lstm" else network.capitalize(),
         params={name: json.dumps(value) for name, value in origin.params.items()},
         charts={
-            chart.stem.replace("-", " "): base64.b64encode(chart.read_bytes()).decode() for chart in charts
+            chart.stem.replace("-", " "): embedded(chart)
+            for chart in charts
+            if passage.has_words or chart.stem != "coverage"  # subwords cover everything
         },
         samples=samples,
         articles=ranked,
-        scored=len(articles),
+        passage=passage,
+        scored=scored,
+        overlap_warning=overlap_warning(metrics["encode"].get("test_overlap", 0)),
     )
-    write_text(path, page + "\n")
+    write_text(path, page)

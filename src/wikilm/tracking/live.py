@@ -14,21 +14,15 @@ from mlflow.system_metrics.system_metrics_monitor import SystemMetricsMonitor
 
 from wikilm.model.device import choose_device
 from wikilm.model.origin import Origin
+from wikilm.pipeline.freshness import Blocks
 from wikilm.pipeline.paths import VOCAB
 from wikilm.runtime.progress import say
 from wikilm.storage.files import write_text
 from wikilm.tracking.outbox import Outbox
-from wikilm.tracking.provenance import Blocks, code_tags, machine_tags, params_as_run
-from wikilm.tracking.runs import (
-    CURVES,
-    PROCESS_TAG,
-    SECONDS,
-    complete_run,
-    create_run,
-    mark_dead_runs,
-    process_tag,
-)
-from wikilm.tracking.store import Store, connect, explained, optional
+from wikilm.tracking.processes import PROCESS_TAG, mark_dead_runs, process_tag
+from wikilm.tracking.provenance import code_tags, machine_tags, params_as_run
+from wikilm.tracking.runs import CURVES, complete_run, create_run
+from wikilm.tracking.store import SECONDS, Store, connect, explained, optional
 from wikilm.training.job import Event, Sampled, Saved
 
 SECONDS_BETWEEN_SENDS = 5

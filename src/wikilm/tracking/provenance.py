@@ -6,28 +6,18 @@ import subprocess
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import psutil
 import torch
-from ruamel.yaml import YAML
 
-LOCK = Path("dvc.lock")
+from wikilm.pipeline.freshness import Blocks, Snapshot
+
 LIBRARIES = ("torch", "numpy", "pyarrow", "numba", "mlflow", "dvc")
-
-Blocks = dict[str, dict[str, Any]]
-
-
-def locked_stages() -> dict[str, Any]:
-    """DVC's record of what each stage last ran with."""
-    return YAML(typ="safe").load(LOCK).get("stages", {}) if LOCK.exists() else {}
 
 
 def params_as_run(current: Blocks) -> Blocks:
-    """The params that made the outputs at hand; params.yaml may have moved on since."""
-    recorded: Blocks = {}
-    for stage in locked_stages().values():
-        recorded |= stage.get("params", {}).get("params.yaml", {})
+    """The params that made the outputs at hand, with the defaults of those that were not written down."""
+    recorded = Snapshot.of().params_as_run()
     return {block: values | recorded.get(block, {}) for block, values in current.items()}
 
 

@@ -9,12 +9,12 @@ from mlflow.entities import Run, RunTag
 
 from wikilm.errors import WikilmError
 from wikilm.model.origin import read_origin
-from wikilm.pipeline.paths import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, metrics_of
+from wikilm.pipeline.paths import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, VALID_SCORES, metrics_of
 from wikilm.storage.files import read_json
 from wikilm.tracking.store import Store, connect, optional
 from wikilm.tracking.uploads import upload_copies
 
-ARTIFACTS = {"evaluate": [ARTICLE_SCORES], "sample": [SAMPLES_PAGE], "report": [REPORT, PLOTS]}
+ARTIFACTS = {"evaluate": [ARTICLE_SCORES, VALID_SCORES], "sample": [SAMPLES_PAGE], "report": [REPORT, PLOTS]}
 
 
 def add_to_run(stage: str, params: Mapping[str, Any]) -> None:

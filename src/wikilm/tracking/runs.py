@@ -1,25 +1,21 @@
 """The start and the end of a training run, whether it is live or rebuilt from outputs."""
 
 import json
-import platform
 from collections.abc import Mapping
 from pathlib import Path
 
-import psutil
 from mlflow.entities import Dataset, DatasetInput, InputTag, Param, Run
 from mlflow.exceptions import MlflowException
 
 from wikilm.model.origin import Origin
+from wikilm.pipeline.freshness import Blocks
 from wikilm.pipeline.paths import HISTORY, MODEL, metrics_of
-from wikilm.pipeline.stopping import is_running
 from wikilm.storage.files import read_csv, read_json
 from wikilm.tracking.packaging import log_model, logged_model
-from wikilm.tracking.provenance import Blocks, code_tags
+from wikilm.tracking.provenance import code_tags
 from wikilm.tracking.results import flattened
 from wikilm.tracking.store import KEY_TAG, Store
 
-PROCESS_TAG = "wikilm.process"
-SECONDS = "train_seconds"  # a curve, which goes on across resumes
 MADE_BY = "ingest", "filter", "tokenize", "split", "vocab", "train"  # the blocks that decide the model
 # Validation during training reads a part of the split, so its curve is kept apart from the exact figure.
 CURVES = {"loss": "loss", "learning_rate": "learning_rate", "valid_perplexity": "valid_perplexity_curve"}
@@ -59,27 +55,6 @@ def complete_run(store: Store, run_id: str) -> None:
         log_model(store, run, MODEL)
     if run.info.status != "FINISHED":
         store.client.set_terminated(run_id, "FINISHED")
-
-
-def process_tag() -> str:
-    process = psutil.Process()
-    return f"{platform.node()} {process.pid} {process.create_time():.0f}"
-
-
-def mark_dead_runs(store: Store) -> None:
-    """A process that is killed outright cannot mark its run, so the next one on its machine does."""
-    for run in store.client.search_runs([store.experiment], "attributes.status = 'RUNNING'"):
-        host, _, process = run.data.tags.get(PROCESS_TAG, "").partition(" ")
-        if process and host == platform.node() and not _is_alive(*map(int, process.split())):
-            store.client.set_terminated(run.info.run_id, "KILLED")
-
-
-def _is_alive(pid: int, started: int) -> bool:
-    try:
-        process = psutil.Process(pid)
-        return abs(process.create_time() - started) < 5 and is_running(process)
-    except psutil.NoSuchProcess:
-        return False
 
 
 def _figures(*stages: str) -> dict[str, float]:

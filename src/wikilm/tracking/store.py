@@ -33,6 +33,7 @@ from wikilm.tracking.address import (
 )
 
 KEY_TAG = "wikilm.key"
+SECONDS = "train_seconds"  # a curve, which goes on across resumes
 ARTIFACTS = "mlruns"
 LOCATIONS = {
     "experiments": "artifact_location",

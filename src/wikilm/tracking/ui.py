@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import psutil
 from mlflow.entities import Run
@@ -19,8 +21,8 @@ from wikilm.tracking.address import answers, tracking_uri
 from wikilm.tracking.store import ARTIFACTS, Store
 
 HOST = "127.0.0.1"
-COLUMNS = ("valid_perplexity", "test_perplexity", "test_bits_per_byte")
-CHARTS = ("loss", "valid_perplexity_curve", "test_perplexity")
+COLUMNS = ("valid_perplexity", "valid_bits_per_byte", "valid_tokens", "train_seconds")
+CHARTS = ("loss", "valid_perplexity_curve", "valid_perplexity")
 
 
 def runs_page(store: Store) -> str:
@@ -40,12 +42,36 @@ def run_page(run: Run) -> str:
     return f"/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}"
 
 
+def choose_port(wanted: int, insist: bool) -> int:
+    """The wanted port if it is free, and otherwise any that is. macOS holds 5000 for AirPlay."""
+    with socket.socket() as probe, suppress(OSError):
+        if probe.connect_ex((HOST, wanted)) != 0:
+            with socket.create_server((HOST, wanted)):
+                return wanted
+    if insist:
+        raise WikilmError(
+            f"port {wanted} is in use or not allowed; leave --port out, and a free one is taken"
+        )
+    with socket.create_server((HOST, 0)) as free:
+        return free.getsockname()[1]
+
+
+def host_options(names: Sequence[str]) -> dict[str, str]:
+    """MLflow refuses a browser that calls it by a name which it was not given."""
+    hosts = [urlsplit(name if "://" in name else f"//{name}").hostname or "" for name in names]
+    for name, host in zip(names, hosts, strict=True):
+        if not re.fullmatch(r"[\w*.-]+", host):
+            raise WikilmError(f"--host is {name}; give a name such as hub.example.org, or *.example.org")
+    named = [f"{host}{port}" for host in hosts for port in ("", ":*")]
+    origins = [f"{scheme}://{host}" for host in named for scheme in ("http", "https")]
+    local = [HOST, f"{HOST}:*", "localhost", "localhost:*"]
+    options = {"--allowed-hosts": ",".join(local + named), "--cors-allowed-origins": ",".join(origins)}
+    return options if names else {}
+
+
 @contextmanager
-def serving(port: int) -> Iterator[tuple[str, subprocess.Popen]]:
-    """Start the UI on this machine alone, and give its address once it answers."""
-    with socket.socket() as probe:
-        if probe.connect_ex((HOST, port)) == 0:
-            raise WikilmError(f"port {port} is in use; choose another with `wikilm ui --port {port + 1}`")
+def serving(port: int, names: Sequence[str] = ()) -> Iterator[tuple[str, subprocess.Popen]]:
+    """Start the UI on this machine alone, and give its address once it answers. A proxy may use `names`."""
     options = {
         "--backend-store-uri": tracking_uri(),
         "--default-artifact-root": (home() / ARTIFACTS).as_uri(),
@@ -53,6 +79,7 @@ def serving(port: int) -> Iterator[tuple[str, subprocess.Popen]]:
         "--port": port,
         "--workers": 1,
         "--uvicorn-opts": "--log-level error",
+        **host_options(names),
     }
     command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts"]
     server = subprocess.Popen(

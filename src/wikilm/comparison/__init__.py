@@ -1,0 +1,1 @@
+"""`wikilm compare`: which of several runs is better, and whether that is more than noise."""

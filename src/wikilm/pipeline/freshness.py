@@ -1,0 +1,133 @@
+"""Whether stored results still belong to the params, data and code beside them, as dvc.lock tells."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from wikilm.errors import WikilmError
+from wikilm.model.origin import read_origin
+from wikilm.pipeline.paths import MODEL, PARAMS, PIPELINE
+
+LOCK = Path("dvc.lock")
+
+Blocks = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A project as its folder or a commit holds it."""
+
+    locked: dict[str, Any]  # what each stage last ran with
+    params: Blocks
+    frozen: set[str]  # the stages that DVC takes for current, whatever changes
+
+    @classmethod
+    def parse(cls, lock: str, params: str, pipeline: str) -> "Snapshot":
+        stages = _parsed(pipeline, PIPELINE).get("stages") or {}
+        frozen = {name for name, stage in stages.items() if stage.get("frozen")}
+        return cls(_parsed(lock, LOCK).get("stages") or {}, _parsed(params, PARAMS), frozen)
+
+    @classmethod
+    def of(cls, root: Path = Path()) -> "Snapshot":
+        files = (root / name for name in (LOCK, PARAMS, PIPELINE))
+        return cls.parse(*(file.read_text("utf-8-sig", "replace") if file.exists() else "" for file in files))
+
+    def params_as_run(self) -> Blocks:
+        """The params that made the outputs at hand; params.yaml may have moved on since."""
+        return {block: values for name in self.locked for block, values in self._blocks(name).items()}
+
+    def output(self, path: Path) -> str | None:
+        """DVC's hash of an output."""
+        return self._outputs().get(path.as_posix(), ("", None))[1]
+
+    def behind(self, *targets: str) -> list[str]:
+        """These stages and all that they were made from, in their order, but for what is frozen."""
+        found, outputs, waiting = set(), self._outputs(), list(targets)
+        while waiting:
+            if (name := waiting.pop()) in self.locked and name not in found | self.frozen:
+                found.add(name)
+                waiting += (outputs[dep["path"]][0] for dep in self._deps(name) if dep["path"] in outputs)
+        return [name for name in self.locked if name in found]
+
+    def inputs(self, *targets: str) -> list[str]:
+        """The code and the data that the targets were made from, and that no stage makes."""
+        paths = (dep["path"] for name in self.behind(*targets) for dep in self._deps(name))
+        return [path for path in dict.fromkeys(paths) if path not in self._outputs()]
+
+    def changes(self, *targets: str) -> list[str]:
+        """How the params, and the outputs of earlier stages, have moved on since the targets ran."""
+        return list(dict.fromkeys(change for name in self.behind(*targets) for change in self._changes(name)))
+
+    def _changes(self, stage: str) -> Iterator[str]:
+        for block, then in self._blocks(stage).items():
+            now = self.params.get(block)
+            for key in (then | now) if isinstance(now, dict) and isinstance(then, dict) else ():
+                if now.get(key, ...) != then.get(key, ...):  # type: ignore[union-attr]
+                    yield f"{block}.{key} is {_shown(now, key)} and was {_shown(then, key)}"
+        outputs = self._outputs()
+        for dep in self._deps(stage):
+            if dep["path"] in outputs and outputs[dep["path"]][1] != dep.get("md5"):
+                yield f"{outputs[dep['path']][0]} has run again since {stage} did"
+
+    def _blocks(self, stage: str) -> Blocks:
+        return self.locked[stage].get("params", {}).get(PARAMS.name, {})
+
+    def _deps(self, stage: str) -> list[dict[str, Any]]:
+        return self.locked[stage].get("deps", [])
+
+    def _outputs(self) -> dict[str, tuple[str, str]]:
+        """The stage and the hash of each."""
+        stages = self.locked.items()
+        return {
+            out["path"]: (name, out.get("md5")) for name, stage in stages for out in stage.get("outs", [])
+        }
+
+
+def workspace_changes(root: Path, *targets: str, thorough: bool = True) -> list[str]:
+    """Why the targets' results are not what `dvc repro` would give. Hashing code and data takes a second."""
+    snapshot = Snapshot.of(root)
+    changes = snapshot.changes(*targets)
+    if not (root / MODEL).exists():
+        changes.append(f"{MODEL}/ is gone")
+    elif "train" not in snapshot.locked:  # the stages were run by hand
+        then, now = read_origin(root / MODEL).params, snapshot.params.get("train") or {}
+        changed = (key for key in now if now[key] != then.get(key, now[key]))
+        changes += (f"train.{key} is {_shown(now, key)} and was {_shown(then, key)}" for key in changed)
+    if thorough and not changes and snapshot.locked:
+        changes += (f"{path} has changed" for path in _edited(root, snapshot.behind(*targets), snapshot))
+    return changes
+
+
+def in_brief(changes: list[str], most: int = 3) -> str:
+    return "; ".join(changes[:most]) + (f"; and {len(changes) - most} more" if len(changes) > most else "")
+
+
+def _edited(root: Path, stages: list[str], snapshot: Snapshot) -> list[str]:
+    """A source that is merely absent, as in a teammate's clone, is no change."""
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+
+    watched = {*snapshot.inputs(*stages), MODEL.name}
+    try:
+        with Repo(str(root)) as repo:
+            deps = [dep for stage in repo.index.stages if stage.addressing in stages for dep in stage.deps]
+            edited = (dep for dep in deps if dep.def_path in watched and "modified" in dep.status().values())
+            return list(dict.fromkeys(dep.def_path for dep in edited))
+    except DvcException as error:
+        raise WikilmError(f"DVC cannot read this project ({error}); run `wikilm check`") from error
+
+
+def _parsed(text: str, path: Path) -> dict[str, Any]:
+    try:
+        document = YAML(typ="safe").load(text)
+    except (YAMLError, ValueError) as error:
+        raise WikilmError(f"{path} is not sound YAML; run `wikilm check`") from error
+    return document if isinstance(document, dict) else {}
+
+
+def _shown(block: Any, key: str) -> str:
+    return json.dumps(block[key], ensure_ascii=False, default=str) if key in block else "unset"

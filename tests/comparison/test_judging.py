@@ -1,0 +1,104 @@
+"""What is said of runs, and how it is shown."""
+
+import math
+
+import numpy as np
+import pytest
+
+from tests.report.test_page import Page
+from wikilm.comparison.entries import DEFAULTS, DONE, Entry
+from wikilm.comparison.judging import judge, ranked
+from wikilm.comparison.views import as_html, as_markdown, as_text
+from wikilm.evaluation.articles import ArticleScore, Scores
+
+DIFFICULTY = np.linspace(-1, 1, 30)
+
+
+def entry(name, loss, vocabulary="words", text="wiki", articles=30, tokens=100, **params):
+    """`loss` is the mean of a token's."""
+    noise = np.random.default_rng(list(name.encode())).normal(0, 0.02, 30)
+    losses = (loss + DIFFICULTY + noise - noise.mean())[:articles]
+    scores = Scores([ArticleScore("", tokens, tokens * each, 500) for each in losses], name, vocabulary, text)
+    metrics = {
+        "valid_perplexity": math.exp(losses.mean()),
+        "valid_tokens": tokens * articles,
+        "valid_articles": articles,
+    }
+    params = DEFAULTS | {key.replace("__", "."): value for key, value in params.items()}
+    return Entry(
+        name, DONE, params, metrics=metrics, scores=scores, key=name, data=vocabulary + text, seconds=75
+    )
+
+
+def test_each_difference_is_put_in_words_and_the_best_on_validation_comes_first():
+    rows = ranked(
+        judge(
+            [
+                entry("base", 5),
+                Entry("waiting", "queued", DEFAULTS | {"train.lr": 1000}),
+                entry("worse", 5.1, train__hidden=8),
+                entry("equal", 5.001, train__hidden=255),
+                entry("better", 4.9, train__hidden=512),
+            ]
+        )
+    )
+    assert [(row.name, row.verdict, row.rank) for row in rows] == [
+        ("base", "baseline", 2),
+        ("better", "better", 1),
+        ("equal", "within noise", 3),
+        ("worse", "worse", 4),
+        ("waiting", "queued", None),
+    ]
+    assert rows[1].ratio == pytest.approx(math.exp(-0.1))
+    assert rows[1].params == {"train.hidden": 512, "train.lr": 0.015}
+
+
+def test_another_vocabulary_is_judged_by_bits_and_another_text_not_at_all():
+    _, subwords, other = judge(
+        [entry("a", 5), entry("b", 4, "subwords", tokens=150), entry("c", 1, text="else")]
+    )
+    assert (subwords.measure, subwords.verdict, subwords.rank) == ("bits_per_byte", "worse", 2)
+    assert subwords.ratio == pytest.approx(4 * 150 / (5 * 100))
+    assert "bits per byte" in subwords.notes[0]
+    assert (other.verdict, other.ratio, other.rank) == ("not comparable", None, None)
+    assert "another corpus or split" in other.notes[0]
+
+
+def test_a_run_scored_on_fewer_articles_is_compared_on_those_alone():
+    whole, cut = rows = judge([entry("whole", 5), entry("cut", 5, articles=10)])
+    assert cut.valid_perplexity < 0.6 * whole.valid_perplexity
+    assert cut.verdict == "within noise"
+    assert "cut: scored on 1,000 tokens in 10 articles" in as_text(rows)
+
+
+def test_runs_without_article_scores_get_a_ratio_only_on_the_same_shards():
+    entries = [entry("a", 5), entry("b", 4), entry("c", 4, "other")]
+    for each in entries:
+        each.scores = None
+    _, same, other = judge(entries)
+    assert (same.ratio, same.ratio_low, same.verdict) == (pytest.approx(1 / math.e), None, "no interval")
+    assert other.verdict == "not comparable"
+
+
+def test_seeds_are_grouped_and_their_spread_tempers_a_verdict():
+    seeds = [entry(f"seed{n}", math.log(figure), train__seed=n) for n, figure in enumerate([100, 104, 108])]
+    rows = judge([seeds[0], entry("lucky", math.log(96), train__hidden=9), *seeds[1:]])
+    assert (rows[0].seeds.mean, rows[0].seeds.deviation) == pytest.approx((104, 4))
+    assert [row.verdict for row in rows] == ["baseline", "within seeds", "another seed", "another seed"]
+    text = as_text(rows)
+    places = [text.index(word) for word in ("seed0", "seed1", "seed2", "100.0 to 108.0", "lucky")]
+    assert places == sorted(places)
+
+
+def test_long_and_hostile_names_stay_text_and_fit_in_120_columns():
+    name = "\x1b[2J<script>|[bold]$x^$" + "long" * 30
+    many = {f"train__{key}": 7 for key in ("hidden", "embedding", "layers", "batch", "seq_len", "negatives")}
+    rows = judge([entry("a", 5), entry(name, 12, "other", ingest__source="deep/" * 40, **many)])
+    text = as_text(rows)
+    assert max(map(len, text.splitlines())) <= 120
+    assert f"({rows[1].ratio_low:.3f} to {rows[1].ratio_high:.3f})" in text
+    assert "\x1b" not in text + as_markdown(rows)
+    assert r"\<script\>\|\[bold\]" in as_markdown(rows)
+    page = Page(as_html(rows))
+    assert "<script>|[bold]" in page.text
+    assert [tag for tag, _ in page.tags if tag in ("script", "img")] == ["img"]
