@@ -166,7 +166,7 @@ def test_a_full_disk_is_one_line_and_the_next_run_is_clean(source, tmp_path):
     stage = start_stage(source, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
     (line,) = stage.communicate(timeout=90)[1].splitlines()
     assert line.startswith("error: ")
-    assert f"articles.parquet: {os.strerror(errno.EFBIG)}; " in line
+    assert f"pages.lz4: {os.strerror(errno.EFBIG)}; " in line
     assert stored_bytes(tmp_path / "out") == {}
     assert run_ingest(source, tmp_path / "scratch") == run_ingest(source)
 

@@ -160,3 +160,12 @@ def test_a_dump_cut_before_its_first_page_says_so_even_if_that_is_allowed(ingest
 def test_entity_declarations_are_refused(ingested, declaration):
     with pytest.raises(WikilmError, match="dump declares an XML entity"):
         ingested(f"<!DOCTYPE mediawiki [{declaration}]>{dump(page('A', 'Text.'))}", allow_truncated=True)
+
+
+@pytest.mark.parametrize(
+    ("start", "filler", "message"),
+    [("", "<a>", "nested more than 100 deep"), ("<a b='", "cd", "tag or comment is longer than 1 MB")],
+)
+def test_xml_past_a_limit_is_refused(tmp_path, start, filler, message):
+    with pytest.raises(WikilmError, match=message):
+        run_ingest(write(tmp_path / "wiki.xml", "<mediawiki>" + start + filler * 1_000_000))

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from wikilm.corpus.wikitext import Cleaner
+from wikilm.corpus.wikitext.calls import listed
 from wikilm.corpus.wikitext.languages import COMMON, LANGUAGES
-from wikilm.corpus.wikitext.rulebook import listed
 
 OPENERS = ["{{a|", "[[", "[[File:a|", "[http://a ", "<ref>", "<ref ", "<!--", "<poem>", "-{", "(", "'" * 3]
 MARKUP = """

@@ -38,7 +38,10 @@ def test_each_paragraph_heading_and_item_is_one_line(wikitext, prose):
         ("See [[:Category:Mills]] and [[doi:10.1/2]].", "See Category:Mills and doi:10.1/2."),
         ("10<sup>6</sup> m<sup>2</sup> or 10{{sup|-3}} of H<sub>2</sub>O", "10⁶ m2 or 10⁻³ of H2O"),
         (r"So <math>\alpha = 2\pi r^2</math> holds.", "So α = 2π r² holds."),
-        (r"So <math>\frac{a+b}{2} < \sqrt{c}</math> and <math>\int_a^b f</math>.", "So (a+b)/2 < √c and."),
+        (
+            r"So <math>\frac{a+b}{2} < \sqrt{c}</math> and <math>\int_a^b f</math>.",
+            "So (a+b)/2 < √c and ∫ₐᵇ f.",
+        ),
         ("<ruby>東<rp>(</rp><rt>ひがし</rt><rp>)</rp></ruby>", "東"),
         ("Call <syntaxhighlight inline>f({{x}})</syntaxhighlight> once.", "Call f({{x}}) once."),
         ("__NOTOC__Python calls __init__ and main().", "Python calls __init__ and main()."),
@@ -146,10 +149,9 @@ def test_only_unknown_templates_inside_sentences_are_reported():
     ("page", "reason"),
     [
         ("a" * (MAX_CHARACTERS + 1), "too_long"),
-        ("{{a|" * (MAX_NESTING + 1) + "}}" * (MAX_NESTING + 1), "nested_too_deep"),
         ("{|\n" * (MAX_NESTING + 1) + "|}\n" * (MAX_NESTING + 1), "nested_too_deep"),
     ],
-    ids=["size", "templates", "tables"],
+    ids=["size", "tables"],
 )
 def test_a_page_past_a_limit_is_refused_with_a_reason_that_survives_pickling(page, reason):
     with pytest.raises(PageRefused) as refusal:

@@ -3,8 +3,8 @@
 import pytest
 
 from wikilm.corpus.wikitext import Cleaner
+from wikilm.corpus.wikitext.calls import listed
 from wikilm.corpus.wikitext.languages import COMMON, LANGUAGES
-from wikilm.corpus.wikitext.rulebook import listed
 from wikilm.corpus.wikitext.rules.units import UNITS
 
 CONVERSIONS = {
@@ -25,7 +25,7 @@ CONVERSIONS = {
     "6|x|12|ft|m": "6 by 12 feet (1.8 m × 3.7 m)",
     "5|ft|6|in|m": "5 feet 6 inches (1.68 m)",
     "1.83|m": "1.83 metres (6 ft 0 in)",
-    "2+1/2|in|mm|0": "2 1⁄2 inches (64 mm)",
+    "2+1/2|in|mm|0": "2+1⁄2 inches (64 mm)",
     "20|kn": "20 knots (37 km/h; 23 mph)",
     "100|ha": "100 hectares (250 acres)",
     "3|e6acre|km2": "3 million acres (12,000 km2)",
@@ -64,7 +64,7 @@ TEMPLATES = [
     ),
     ("en", "{{USS|Iowa|BB-61}}, {{ship|HMS|Hood|51|6}}", "USS Iowa (BB-61), HMS Hood"),
     ("en", "an {{sclass|Iowa|battleship}}", "an Iowa-class battleship"),
-    ("en", "{{chem|H|2|O}} {{chem2|SO4(2-)}} B{{music|flat}} {{M|w|7.1}}", "H2O SO42- B♭ Mw 7.1"),
+    ("en", "{{chem|H|2|O}} {{chem2|SO4(2-)}} B{{music|flat}} {{M|w|7.1}}", "H2O SO4²⁻ B♭ Mw 7.1"),
     ("en", "{{harvtxt|Reed|Moss|1950|p=3}} wrote {{sic|teh}}", "Reed & Moss (1950, p. 3) wrote teh [sic]"),
     ("en", "{{#if:a|b|c}} {{#if: |b|c}} {{#ifeq:a|a|d=e|f}}", "b c d=e"),
     ("en", "{{#switch:b|a=1|b|c=2|3}} {{#switch:z|a=1|3}} {{#switch:z|#default=4|a=1}}", "2 3 4"),

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wikilm.corpus import articles
+from wikilm.corpus.ingest.library import Library, Reader, wiki_of
+from wikilm.corpus.ingest.spooling import Spool
 from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped
 from wikilm.corpus.sources.pieces import Piece
@@ -23,8 +25,13 @@ TEMPLATES_KEPT = 200  # of each piece's commonest, so that the parent's count st
 class Job:
     ledger: Ledger
     entry: str
-    piece: Piece
+    piece: Piece | Spool
     limit: int | None  # of articles
+    library: Library | None  # None until the source has been searched for templates
+
+
+class NeedsTemplates(Exception):
+    """A job without a library has met wikitext."""
 
 
 @dataclass
@@ -34,6 +41,7 @@ class Tally:
     articles: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
+    templates: Counter[str] = field(default_factory=Counter)  # calls, by what became of them
     dropped_templates: Counter[str] = field(default_factory=Counter)
     advice: dict[str, tuple[str, str]] = field(default_factory=dict)  # reason: its first file, what to do
     damage: dict[str, tuple[int, str, str]] = field(default_factory=dict)  # file: pages read, cause, cure
@@ -42,30 +50,44 @@ class Tally:
 def extract(job: Job) -> Tally:
     stored = job.ledger.once(job.entry, partial(_write, job))
     counters: dict[str, Any] = {
-        name: Counter(stored[name]) for name in ("skipped", "languages", "dropped_templates")
+        name: Counter(stored[name]) for name in ("skipped", "languages", "templates", "dropped_templates")
     }
     return Tally(**stored | counters)
 
 
 def _write(job: Job, folder: Path) -> dict[str, Any]:
-    tally, cleaners = Tally(), _Cleaners()
+    tally, cleaners = Tally(), _Cleaners(job.library)
     try:
         rows = (row for file in job.piece.files for row in _rows(job.piece, file, cleaners, tally))
         tally.articles = articles.write_shard(folder / SHARD, islice(rows, job.limit))
     finally:  # a change explains any other fault, and keeps the shard out of the ledger
+        cleaners.close()
         for file in job.piece.files:
             file.check_unchanged()
+    tally.templates = sum((cleaner.calls for cleaner in cleaners.values()), Counter[str]())
     dropped = sum((cleaner.dropped for cleaner in cleaners.values()), Counter[str]())
     tally.dropped_templates = Counter(dict(dropped.most_common(TEMPLATES_KEPT)))
     return vars(tally)
 
 
 class _Cleaners(dict[Site, Cleaner]):
+    def __init__(self, library: Library | None) -> None:
+        self._reader = Reader(library) if library else None
+
     def __missing__(self, site: Site) -> Cleaner:
-        return self.setdefault(site, Cleaner(site.language, dict(site.namespaces)))
+        if self._reader is None:
+            raise NeedsTemplates
+        template_page = partial(self._reader.page, wiki_of(site))
+        return self.setdefault(site, Cleaner(site.language, dict(site.namespaces), template_page))
+
+    def close(self) -> None:
+        if self._reader:
+            self._reader.close()
 
 
-def _rows(piece: Piece, file: SourceFile, cleaners: _Cleaners, tally: Tally) -> Iterator[articles.Row]:
+def _rows(
+    piece: Piece | Spool, file: SourceFile, cleaners: _Cleaners, tally: Tally
+) -> Iterator[articles.Row]:
     pages = 0
     try:
         for found in piece.read(file):
@@ -99,7 +121,7 @@ def _as_article(page: Page, cleaners: _Cleaners) -> Page | Skipped:
         return Skipped("too_long")
     if page.site:
         cleaner = cleaners[page.site]
-        if page.namespace is None and cleaner.namespace_of(page.title):
+        if page.namespace or (page.namespace is None and cleaner.namespace_of(page.title)):
             return Skipped("namespace")
         if cleaner.is_redirect(page.text):
             return Skipped("redirect")

@@ -1,31 +1,32 @@
 """The ingest stage: from a dump, records or text files to Parquet shards of clean prose."""
 
 import tempfile
-from collections import Counter, deque
-from collections.abc import Generator, Iterator
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wikilm.corpus import articles
-from wikilm.corpus.ingest.extraction import SHARD, Job, Tally, extract
+from wikilm.corpus.ingest.extraction import SHARD, Tally, extract
 from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.ingest.passes import extract_all
 from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.listing import list_source, path_of
-from wikilm.corpus.sources.pieces import cut_into_pieces
 from wikilm.errors import WikilmError
 from wikilm.runtime.ledger import Ledger
-from wikilm.runtime.parallel.workers import run_tasks
 from wikilm.runtime.progress import progress, say
 
 TEMPLATES_STORED, TEMPLATES_SAID = 50, 8
+# What can become of a template's call.
+EXPANDED = ("by_rule", "by_definition", "guessed")
+NOT_EXPANDED = ("without_words", "dropped", "refused")
 
 
 def ingest(params: IngestParams, out: Path, scratch: Path) -> dict[str, Any]:
     """Write the articles to `out` and give their count. Finished shards in `scratch` are not made again."""
     source, ledger = Path(params.source), Ledger(scratch)
-    listing = list_source(source, params.encoding, params.text_field, params.unwrap)
+    listing = list_source(source, params.encoding, params.text_field, params.unwrap, params.allow_truncated)
     files, total = listing.files, Tally(skipped=listing.skipped.copy())
     for note in listing.notes:
         say(f"ingest: {note}")
@@ -52,7 +53,13 @@ def ingest(params: IngestParams, out: Path, scratch: Path) -> dict[str, Any]:
         dropped_templates=dict(total.dropped_templates.most_common(TEMPLATES_STORED)),
     )
     _report(source, total)
-    return {"articles": total.articles, "skipped": dict(sorted(total.skipped.items()))}
+    metrics = {"articles": total.articles, "skipped": dict(sorted(total.skipped.items()))}
+    if total.templates:
+        metrics["templates"] = {
+            "expanded": sum(total.templates[outcome] for outcome in EXPANDED),
+            **{outcome: total.templates[outcome] for outcome in (*EXPANDED, *NOT_EXPANDED)},
+        }
+    return metrics
 
 
 def _make_shards(
@@ -64,7 +71,7 @@ def _make_shards(
     limit = params.max_articles
     with (
         progress("ingest", None if limit else sum(file.size for file in files), "bytes") as advance,
-        closing(_extract_all(files, ledger, limit)) as extracted,
+        closing(extract_all(files, ledger, limit, advance)) as extracted,
     ):
         for job, tally in extracted:
             name = job.piece.files[0].name
@@ -92,25 +99,11 @@ def _make_shards(
     return shards
 
 
-def _extract_all(
-    files: list[SourceFile], ledger: Ledger, limit: int | None
-) -> Generator[tuple[Job, Tally], None, None]:
-    started: deque[Job] = deque()
-
-    def jobs() -> Iterator[Job]:
-        for number, piece in enumerate(cut_into_pieces(files)):
-            started.append(Job(ledger, f"{number:05}", piece, limit))
-            yield started[-1]
-
-    with closing(run_tasks(extract, jobs())) as tallies:
-        for tally in tallies:
-            yield started.popleft(), tally
-
-
 def _add(total: Tally, tally: Tally) -> None:
     total.articles += tally.articles
     total.skipped.update(tally.skipped)
     total.languages.update(tally.languages)
+    total.templates.update(tally.templates)
     total.dropped_templates.update(tally.dropped_templates)
     total.advice = tally.advice | total.advice
 

@@ -31,12 +31,15 @@ _ENDED_EARLY = {
         expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
     )
 }
+TEMPLATE = 10  # the namespace
+DEEPEST = 100  # elements; a dump has five
+LONGEST_TAG = 1 << 20  # bytes of a tag or a comment, which expat holds whole
 _PADDING = codecs.BOM_UTF8 + b"\0 \t\r\n"  # bytes that may precede a document
 _NUMBER = re.compile(r"\s*-?[0-9]{1,9}\s*")
 
 
 def read_dump(chunks: Iterable[bytes], path: str, site: Site | None = None) -> Iterator[Page | Skipped]:
-    """Read UTF-8 XML. Pass `site` for a stretch of a dump that lacks the header."""
+    """Read articles and templates from UTF-8 XML. Pass `site` for a stretch that lacks the header."""
     document = None
     for chunk in chunks:
         while chunk:
@@ -101,11 +104,15 @@ class _Document:
         if fault:
             cure = f"download or copy it again; if it is whole, {RESAVE}"
             raise Damaged(f"is corrupt (XML: {expat.ErrorString(fault.code)})", cure) from fault
+        if not self.ended and self._fed - self._parser.CurrentByteIndex > LONGEST_TAG:
+            raise Damaged(f"is corrupt (XML: a tag or comment is longer than {LONGEST_TAG >> 20} MB)")
         return rest
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         name, parent = name.rpartition(":")[2], self._open[-1]
         self._open.append(name)
+        if len(self._open) > DEEPEST:
+            raise Damaged(f"is corrupt (XML: elements are nested more than {DEEPEST} deep)")
         if (parent, name) in FIELDS:
             self._text, self._length, self._key = [], 0, attributes.get("key", "")
             self._parser.CharacterDataHandler = self._collect
@@ -149,13 +156,14 @@ class _Document:
         assert self.site
         fields, text = self._fields, self._revision.get("text", "")
         namespace = int(fields["ns"]) if _NUMBER.fullmatch(fields.get("ns", "")) else None
-        if namespace:
-            return Skipped("namespace")
-        if "redirect" in fields:
-            return Skipped("redirect")
-        if self._revision.get("model", "").strip() not in ("", "wikitext"):
-            return Skipped("not_wikitext")
         title = fields.get("title", "").strip()
+        is_wikitext = self._revision.get("model", "").strip() in ("", "wikitext")
+        if namespace and not (namespace == TEMPLATE and is_wikitext):
+            return Skipped("namespace")
+        if "redirect" in fields and not namespace and (namespace == 0 or ":" not in title):
+            return Skipped("redirect")
+        if not is_wikitext:
+            return Skipped("not_wikitext")
         return Page(
             fields.get("id", "").strip() or title, title, text, self.site.language, self.site, namespace
         )

@@ -33,6 +33,7 @@ class Locale:
     language_names: Mapping[str, str] = field(default_factory=dict)
     foreign: str = "{language}: {text}"
     unit_symbols: Mapping[str, str] = field(default_factory=dict)  # where they differ from the English
+    first_day: str = "1"  # of a month
     is_english: bool = False
 
 
@@ -95,6 +96,11 @@ def joined(separator: str, around: str = "{}") -> Rule:
     """A rule that gives all unnamed arguments: joined("-", "[{}]") gives "[a-b-c]"."""
     before, _, after = around.partition("{}")
     return lambda call: before + separator.join(call.unnamed) + after if call.unnamed else ""
+
+
+def listed(names: str) -> list[str]:
+    """The lower-case names in a list such as "See also, References"."""
+    return [name.strip().lower() for name in names.split(", ") if name.strip()]
 
 
 def pairs(table: str) -> dict[str, str]:

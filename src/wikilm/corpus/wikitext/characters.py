@@ -7,11 +7,13 @@ from html.entities import html5
 GAP = "\x01"
 # Stands for a figure that the dump does not hold, such as today's date or a price after inflation.
 UNKNOWN = "\x02"
+# Stands where a reader sees two things side by side. `digits` makes it a space if it is between digits.
+SEAM = "\x03"
 
 _ESCAPES = {ord(character): f"&#{ord(character)};" for character in "[]{}<>|'=*#:;_!-"}
 _ENTITY = re.compile(r"&(?:#([0-9]{1,8})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z][A-Za-z0-9]{1,31}));")
 _ENTITY_OR_MARKUP = re.compile(r"&#?\w{1,32};|[\[\]{}<>|'=*#:;_!-]")
-_CONTROLS = {GAP: "", UNKNOWN: "", "\r\n": "\n", "\r": "\n", "\t": " "}
+_CONTROLS = {GAP: "", UNKNOWN: "", SEAM: "", "\r\n": "\n", "\r": "\n", "\t": " "}
 # Controls, soft hyphens and marks of direction. Joiners (U+200C, U+200D) are spelling, and stay.
 _INVISIBLE = re.compile(
     "[\x00\x03-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
@@ -29,6 +31,21 @@ def without_controls(wikitext: str) -> str:
 def escape(text: str) -> str:
     """Write markup characters as entities, so that every later step takes them for text."""
     return _ENTITY_OR_MARKUP.sub(lambda found: _ESCAPES.get(ord(found[0][0]), found[0]), text)
+
+
+def without_stray_closers(text: str, opener: str, closer: str) -> str:
+    """Remove each ]] or }} that closes nothing on its line. Those of grid[row[2]] are text."""
+    if closer not in text or closer * 2 not in text:
+        return text
+    first, *pieces = text.split(closer * 2)
+    kept, before, depth = [first], first, 0
+    for piece in pieces:
+        _, line_end, line = before.rpartition("\n")
+        depth = max((0 if line_end else depth) + line.count(opener) - line.count(closer), 0)
+        closed = 2 if depth >= 2 else 0
+        kept += closer * closed, piece
+        before, depth = piece, depth - closed
+    return "".join(kept)
 
 
 def plain(line: str) -> str:

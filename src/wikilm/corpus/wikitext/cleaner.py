@@ -5,21 +5,22 @@ takes linear time, and those that remove the most come first.
 """
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from wikilm.corpus.wikitext.calls import listed
 from wikilm.corpus.wikitext.characters import without_controls
+from wikilm.corpus.wikitext.definitions import Definitions
 from wikilm.corpus.wikitext.emphasis import strip_emphasis
 from wikilm.corpus.wikitext.languages import languages_for
 from wikilm.corpus.wikitext.lines import assemble, protect_line_starts
 from wikilm.corpus.wikitext.links import HiddenLinks, label_external_links, label_internal_links
-from wikilm.corpus.wikitext.namespaces import CATEGORY, FILE, namespace_numbers
+from wikilm.corpus.wikitext.namespaces import CATEGORY, FILE, TEMPLATE, namespace_numbers
 from wikilm.corpus.wikitext.refusal import MAX_CHARACTERS, PageRefused
-from wikilm.corpus.wikitext.rulebook import Rulebook, listed
-from wikilm.corpus.wikitext.sections import Sections
+from wikilm.corpus.wikitext.rulebook import Rulebook
+from wikilm.corpus.wikitext.sections import Sections, drop_references
 from wikilm.corpus.wikitext.tables import drop_tables
 from wikilm.corpus.wikitext.tags import drop_switches, resolve_opaque_tags, strip_html
-from wikilm.corpus.wikitext.templates import Expander
+from wikilm.corpus.wikitext.templates import Templates
 from wikilm.corpus.wikitext.variants import resolve_variants
 
 # Every wiki has its own word for it, but only a redirect starts with "#word [[".
@@ -27,12 +28,18 @@ _REDIRECT = re.compile(r"\s*+[#＃](?:(?i: ?redirect)|(?P<word>[^\s\[:#]{2,30}+)
 
 
 class Cleaner:
-    """Cleans the pages of one wiki, given the language code and namespaces of its dump."""
+    """Cleans the pages of one wiki, given the language code and namespaces of its dump.
 
-    def __init__(self, language: str | None, namespaces: Mapping[int, str]) -> None:
+    `template_page` gives the wikitext of a template by its name, or None; a dict's `get` will do.
+    """
+
+    def __init__(
+        self,
+        language: str | None,
+        namespaces: Mapping[int, str],
+        template_page: Callable[[str], str | None] = lambda name: None,
+    ) -> None:
         languages = languages_for(language)
-        self.dropped: Counter[str] = Counter()  # templates without a rule that stood in a sentence
-        self._rulebook = Rulebook(languages)
         self._sections = Sections(
             always=[title for each in languages for title in listed(each.end_sections)],
             unless_prose=[title for each in languages for title in listed(each.source_sections)],
@@ -41,6 +48,11 @@ class Cleaner:
         self._hidden_links = HiddenLinks(
             name for name, number in self._namespaces.items() if number in (FILE, CATEGORY)
         )
+        prefixes = [name for name, number in self._namespaces.items() if number == TEMPLATE]
+        rulebook = Rulebook(languages, Definitions(template_page), prefixes)
+        self._templates = Templates(rulebook, self._hidden_links)
+        self.calls = self._templates.counts  # of templates, by what became of them
+        self.dropped = self._templates.dropped  # by name, the templates that left a hole in a sentence
 
     def clean(self, wikitext: str, title: str = "") -> str:
         """The page's prose: one paragraph, heading or list item a line. May raise `PageRefused`."""
@@ -51,8 +63,10 @@ class Cleaner:
         text = self._sections.drop(text)
         text = drop_tables(text)
         text = self._hidden_links.drop(text)
-        text = Expander(self._rulebook, self.dropped, title).expand_page(text)
+        text = resolve_variants(text)  # before templates too, which would take their bars for their own
+        text = self._templates.expand(text, title)
         text = resolve_variants(text)
+        text = drop_references(text)
         text = protect_line_starts(text)
         text = strip_emphasis(text)
         text = label_internal_links(text)

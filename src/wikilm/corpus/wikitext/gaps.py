@@ -1,8 +1,12 @@
-"""Mend the punctuation around what was removed: "(; born 1950)", "a, , b", "word ."."""
+"""Mend the punctuation around what was removed: "(; born 1950)", "a, , b", "word .".
+
+A figure or formula that is unknown takes with it the remark in brackets, or else the sentence, that it is in.
+"""
 
 import re
 
 from wikilm.corpus.wikitext.characters import GAP, UNKNOWN
+from wikilm.corpus.wikitext.digits import part_digits
 
 _SEPARATORS = ",;、，；"
 _STOPS = ".。"
@@ -10,13 +14,14 @@ _LEAD_INS = {"", "or", "and", "also", "pronounced", "see", "from", "ou", "o", "o
 
 # Nearly all gaps are footnotes, which follow a word or its punctuation and leave nothing to mend.
 _HARMLESS = re.compile(
-    rf"""{GAP} (?: (?<=[^\s(\[（"“«„「『《:：{_SEPARATORS}{GAP}]{GAP}) {GAP}*+
+    rf"""{GAP} (?: (?<=[^\s(\[（"“«„「『《:：{_SEPARATORS}{GAP}]{GAP}) {GAP}*+ (?![.,]?\d)
                  | (?<=[^\s{GAP}][",;:]{GAP}) {GAP}*+ (?=[ ]\w|\n) )""",
     re.VERBOSE,
 )
 _RUN = re.compile(rf"{GAP}(?:[ /{_SEPARATORS}]*+{GAP})+")
 _EMPTY_QUOTES = re.compile(rf"""(?:(?<![^ (])["“«„]|[「『《\[]) ?{GAP} ?["”»“」』》\]]""")
 _BRACKETS = re.compile(r"([(（])([^()（）]*+)([)）])")
+_SENTENCE_END = re.compile(r"(?:(?<=[^\s.]{2}[.!?։।؟])|(?<=[.!?][\"”»)]))(?= [^a-z])|(?<=[。！？])")
 _PART = re.compile(rf"([{_SEPARATORS}])(?!(?<=[0-9],)[0-9])")
 
 
@@ -30,7 +35,9 @@ def mend(line: str) -> str:
     line = _EMPTY_QUOTES.sub(GAP, _RUN.sub(GAP, line))
     if "(" in line or "（" in line:
         line = _BRACKETS.sub(_mend_brackets, line)
-    line = _RUN.sub(GAP, line.replace(UNKNOWN, GAP))
+    if UNKNOWN in line:
+        line = "".join(sentence for sentence in _SENTENCE_END.split(line) if UNKNOWN not in sentence)
+    line = part_digits(_RUN.sub(GAP, line), GAP)
     if line.startswith(GAP):
         line = line.lstrip(f"{GAP} :–—{_SEPARATORS}{_STOPS}")
         if _BRACKETS.fullmatch(line):  # a remark on something that is gone
@@ -43,6 +50,11 @@ def mend(line: str) -> str:
             twice = after[0] in _STOPS and before.endswith(after[0])
             pieces[index - 1], pieces[index] = before, after[1:] if twice else after
     return "".join(pieces).replace("  ", " ").strip(" ")
+
+
+def without_last_sentence(line: str) -> str:
+    """Remove a sentence that only introduced something which is gone: "Its area is:"."""
+    return line if line.endswith(tuple(_STOPS)) else "".join(_SENTENCE_END.split(line)[:-1])
 
 
 def _mend_brackets(brackets: re.Match[str]) -> str:

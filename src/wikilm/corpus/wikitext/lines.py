@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from wikilm.corpus.wikitext.characters import GAP, UNKNOWN, plain
-from wikilm.corpus.wikitext.gaps import drop_harmless_gaps, mend
+from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN, plain
+from wikilm.corpus.wikitext.digits import part_digits
+from wikilm.corpus.wikitext.gaps import drop_harmless_gaps, mend, without_last_sentence
 
 _PROSE = 7  # the level of all that is no heading: below the deepest one
 _LIST_MARKS = "*#:;"
@@ -24,7 +25,7 @@ def assemble(text: str) -> str:
     """Join the lines of each paragraph, and leave out the headings that have nothing under them."""
     lines: list[str] = []
     headings: list[tuple[int, str]] = []  # which wait for their first line of prose
-    for level, block in _blocks(drop_harmless_gaps(text)):
+    for level, block in _blocks(drop_harmless_gaps(part_digits(text, SEAM).replace(SEAM, ""))):
         line = _finish(block)
         if level < _PROSE:
             headings = [heading for heading in headings if heading[0] < level] + [(level, line)]
@@ -33,7 +34,9 @@ def assemble(text: str) -> str:
                 lines += [title for _, title in headings if title]
                 headings = []
             lines.append(line)
-    return "\n".join(lines)
+        elif lines and not headings and block.strip(" .,") == UNKNOWN:
+            lines[-1] = without_last_sentence(lines[-1])
+    return "\n".join(filter(None, lines))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

@@ -3,13 +3,28 @@
 import re
 from collections.abc import Iterable
 
-from wikilm.corpus.wikitext.characters import GAP
+from wikilm.corpus.wikitext.characters import GAP, without_stray_closers
 
 MEDIA_TYPES = "jpe?g|png|svg|gif|tiff?|webp|og[gav]|webm|mp3|wav|flac|mid|pdf|djvu|xcf|stl"
-# These look like language codes, but such a link shows in the text.
-SISTER_SITES = "doi|hdl|rfc|voy|mw|wp|wmf"
+# The prefixes of links to other Wikipedias. Any other, as in [[re:publica]], is part of a title.
+LANGUAGE_CODES = (
+    "aa ab ace ady af ak als alt am ami an ang ann anp ar arc ary arz as ast atj av avk awa ay az azb ba ban "
+    "bar bat bbc bcl bdr be bew bg bh bi bjn blk bm bn bo bpy br bs btm bug bxr ca cbk cdo ce ceb ch cho chr "
+    "chy ckb co cr crh cs csb cu cv cy da dag de dga din diq dsb dtp dty dv dz ee el eml en eo es et eu ext "
+    "fa fat ff fi fiu fj fo fon fr frp frr fur fy ga gag gan gcr gd gl glk gn gom gor got gpe gsw gu guc gur "
+    "guw gv ha hak haw he hi hif ho hr hsb ht hu hy hyw hz ia iba id ie ig igl ii ik ilo inh io is it iu ja "
+    "jam jbo jv ka kaa kab kbd kbp kcg kg kge ki kj kk kl km kn knc ko koi kr krc ks ksh ku kus kv kw ky la "
+    "lad lb lbe lez lfn lg li lij lld lmo ln lo lrc lt ltg lv lzh mad mai map mdf mg mh mhr mi min mk ml mn "
+    "mni mnw mo mos mr mrj ms mt mus mwl my myv mzn na nah nan nap nb nds ne new ng nia nl nn no nov nqo nr "
+    "nrm nso nup nv ny oc olo om or os pa pag pam pap pcd pcm pdc pfl pi pih pl pms pnb pnt ps pt pwn qu rki "
+    "rm rmy rn ro roa rsk ru rue rup rw sa sah sat sc scn sco sd se sg sgs sh shi shn si simple sk skr sl sm "
+    "smn sn so sq sr srn ss st stq su sv sw syl szl szy ta tay tcy tdd te tet tg th ti tig tk tl tly tn to "
+    "tok tpi tr trv ts tt tum tw ty tyv udm ug uk ur uz ve vec vep vi vls vo vro wa war wo wuu xal xh xmf yi "
+    "yo yue za zea zgh zh zu"
+)
 
-_LANGUAGE_CODE = rf"(?!(?:{SISTER_SITES}):)(?:[a-z]{{2,3}}(?:-[a-z]{{1,10}}){{0,2}}|simple)"
+_LANGUAGE_CODE = rf"(?=[a-z-]++:)(?:{LANGUAGE_CODES.replace(' ', '|')})(?:-[a-z]{{1,10}}){{0,2}}"
+_PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|(?!\]\])|:)?+([^\[\]]*+)\]\]")
 _TARGET = re.compile(r"\[\[(?:[^\[\]|\n]*+\|(?!\]\])|:)?")
 _EXTERNAL = re.compile(
     r"\[(?:(?i:https?:|ftps?:|ircs?:)?//|mailto:|news:)[^\s\[\]<>\"]*+ *+(?:([^\[\]\n]*+)\])?"
@@ -37,13 +52,12 @@ class HiddenLinks:
 
 
 def label_internal_links(text: str) -> str:
-    """Replace [[target|label]] by its label.
-
-    The two ends are removed apart. That runs no Python per link, and an end without a partner goes too.
-    """
+    """Replace [[target|label]] by its label. An end without a partner goes too."""
+    if "[" in text:
+        text = "".join(_PLAIN_LINK.split(text))  # which runs no Python for each link
     if "[" in text:
         text = _TARGET.sub("", text)
-    return "".join(text.split("]]")) if "]" in text else text
+    return without_stray_closers(text, "[", "]")
 
 
 def label_external_links(text: str) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
+from wikilm.corpus.wikitext.calls import listed
 from wikilm.corpus.wikitext.languages.language import Language
-from wikilm.corpus.wikitext.rulebook import listed
 
 FILE = 6
+TEMPLATE = 10
 CATEGORY = 14
 
 # Each has its talk pages under the next number.
@@ -16,7 +17,7 @@ CANONICAL = {
     "file": FILE,
     "image": FILE,
     "mediawiki": 8,
-    "template": 10,
+    "template": TEMPLATE,
     "help": 12,
     "category": CATEGORY,
     "portal": 100,

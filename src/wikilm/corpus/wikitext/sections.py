@@ -1,13 +1,32 @@
-"""The sections of references and links, which are known by their titles."""
+"""The sections of references and links, which are known by their titles or by what they hold."""
 
 import re
 from collections.abc import Collection
 
 from wikilm.corpus.wikitext.characters import GAP
+from wikilm.corpus.wikitext.tags import FOOTNOTE_LIST
 
 _JOINT = r"(?:,? (?:and|&|und|et|y|e|en|i|и|та|і|och|og) |\s?[,/・、]\s?)"
 _SECTION_END = {level: re.compile(rf"\n={{1,{max(level, 2)}}}+(?!=)") for level in range(1, 7)}
 _PARAGRAPH = re.compile(rf"\n[^\W\d](?![^\n]*?(?:ISBN|http))[^\n]{{150,}}+(?<=[.。:{GAP}])")
+
+_HEADING = re.compile(r"(\n=[^\n]*+)")
+_LONG_LINE = re.compile(r"\n[^\W\d][^\n]{300}")
+_UNSEEN = re.compile(r"<[^<>]*+>|\[\[[^\[\]|]*+\||\[\[|\]\]|''+")
+_OUTSIDE_LINK = re.compile(
+    r"\[(?:https?:)?//[^\s\]]++ [^\]]++\]|^\[?(?:https?:)?//\S++|(?<!\[)https?://\S++|^www\."
+)
+_AUTHOR_AND_YEAR = re.compile(r"[^\W\d][\w'’ -]{1,30},? [^\W\da-z]\.[^\n]{0,80}?\([12]\d{3}\w?\)[.:,]")
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_CITED = re.compile(
+    r"""(?<!\w) (?: (?:pp?|pg|[Ss]|[Сс]|стр|str|lpp|pp?ág|pag|[Vv]ol|Bd|[Тт])\.[ ]?\d  # pages and volumes
+                  | \d++[ ](?:pp?|s|с|lpp|lk|old)\. | \d++[ ]?\(\d++\)[:,][ ]?\d )
+      | [.,—–][ ][^\W\d][\w .-]{1,25}?[ ]?:[ ][^\W\d][^:\n]{1,50}?,[ ][12]\d{3}  # Riga: Zinatne, 1990
+      | ^[^\W\d][\w'’-]++(?:,[ ][^\W\d][\w .-]{0,30}?(?:[.:][ ]|[ ]\([12])|[ ][^\W\d]\.)  # Reed, Ann.""",
+    re.VERBOSE,
+)
+_IDENTIFIER = re.compile(r"ISBN|ISSN|\bdoi:|<cite\b|class=\"citation")
+_SENTENCE_ENDS = tuple(".!?。।։؟")
 
 
 class Sections:
@@ -31,3 +50,38 @@ class Sections:
                 kept.append(text[position : heading.start()])
                 position = searched = end
         return "".join([*kept, text[position:]])
+
+
+def drop_references(text: str) -> str:
+    """Empty each section that holds footnote lists, citations or outside links, and no paragraph of prose."""
+    pieces = _HEADING.split(text)
+    for index in range(2, len(pieces), 2):
+        if not _LONG_LINE.search(pieces[index]) and _holds_references(pieces[index]):
+            pieces[index] = "\n"
+    return "".join(pieces)
+
+
+def _holds_references(section: str) -> bool:
+    cited = other = 0
+    follows_footnotes = False
+    for source in filter(None, section.split("\n")):
+        follows_footnotes = follows_footnotes or (FOOTNOTE_LIST in source and not other)
+        line = _UNSEEN.sub("", source).strip(f" *#:;{GAP}")
+        if source[0] not in "*#":
+            if _AUTHOR_AND_YEAR.match(line) or (line and len(_OUTSIDE_LINK.sub("", line)) < len(line) / 4):
+                cited += 1
+            elif len(line) > 60 or line.endswith(_SENTENCE_ENDS):
+                return False
+        elif _IDENTIFIER.search(source) or _is_citation(line):
+            cited += 1
+        elif len(line) > 200:
+            return False
+        elif line.strip(f" .,{GAP}"):
+            other += 1
+    return follows_footnotes or cited > other
+
+
+def _is_citation(item: str) -> bool:
+    if link := _OUTSIDE_LINK.search(item):
+        return link.start() < 10 or len(item) - len(link[0]) < 80
+    return len(item) < 500 and bool(_YEAR.search(item) and _CITED.search(item))

@@ -13,13 +13,25 @@ _TABLE_EDGE = re.compile(
       | ==[^=] )""",
     re.VERBOSE,
 )
+# Rows whose table was opened by a template, up to its end.
+_ROWS = re.compile(r"\}\} *+(?=\n[|!])(?:\n(?!==|\|\}|\{\||\}\})[^\n]*+){1,2000}+(?:\n\|\}(?!\})|(?P<open>))")
+_HTML = re.compile(r"<[Tt][AaDdHhRr]")
+_HTML_ROW = re.compile(r"\n *+<(?i:t[dhr])\b[^\n]*+")
 _HTML_TABLE_EDGE = re.compile(r"<(?:(?P<opener>(?i:table)\b[^<>]*+>)|(?P<closer>/(?i:table)>))")
 
 
 def drop_tables(text: str) -> str:
     """Remove tables. Of one that is never closed only the rows go, later, line by line."""
     text = _drop_between(_TABLE_EDGE, text) if "{|" in text else text
-    return _drop_between(_HTML_TABLE_EDGE, text) if "<" in text else text
+    if "\n|}" in text:
+        text = _ROWS.sub(_without_rows, text)
+    return _HTML_ROW.sub("\n", _drop_between(_HTML_TABLE_EDGE, text)) if _HTML.search(text) else text
+
+
+def _without_rows(rows: re.Match[str]) -> str:
+    """The arguments of an infobox look like rows too, but have no end of a table after them."""
+    is_table = rows["open"] is None and rows[0].count("{{") + 1 == rows[0].count("}}")
+    return "}}\n\n" if is_table else rows[0]
 
 
 def _drop_between(edges: re.Pattern[str], text: str) -> str:

@@ -2,21 +2,25 @@
 
 import re
 
-from wikilm.corpus.wikitext.characters import GAP, escape
-from wikilm.corpus.wikitext.formulas import formula_text, superscript
+from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN, escape
+from wikilm.corpus.wikitext.digits import resolve_scripts
+from wikilm.corpus.wikitext.formulas import formula_text, reaction_text
+
+FOOTNOTE_LIST = "<references/>"  # stays until `sections` has seen it
 
 NOTES = "ref|references"
 LITERAL = "nowiki"
 FORMULAS = "math|chem|ce"
 CODE = "syntaxhighlight|source"
 NOT_PROSE = (
-    "gallery|imagemap|timeline|score|graph|mapframe|maplink|hiero|pre|includeonly|templatedata|inputbox|"
-    "categorytree|indicator|charinsert|dynamicpagelist|phonos|style|script"
+    ""
+    "gallery|imagemap|timeline|score|graph|mapframe|maplink|hiero|pre|includeonly|templatedata|inputbox|categorytree|indicator|charinsert|dynamicpagelist|phonos|style|script|pages|pagelist|pagequality|languages|quiz|youtube|rss|chart|tabber|page-collection"
 )
 BLOCK_HTML = "div|p|blockquote|center|ul|ol|dl|li|dt|dd|hr|h[1-6]|poem|table|tbody|caption|tr|td|th"
+# These change no digit's size or place, so "<b>1</b>2" is still twelve.
+STYLE_HTML = "span|b|i|u|em|strong|font|abbr|mark|bdi|bdo|data|time|wbr|noinclude|onlyinclude|translate|tvar"
 INLINE_HTML = (
-    "span|small|big|sub|sup|b|i|u|s|em|strong|font|code|tt|var|kbd|samp|abbr|cite|dfn|del|ins|strike|mark|q|"
-    "bdi|bdo|data|time|wbr|ruby|rb|rtc|noinclude|onlyinclude|section|templatestyles|translate|tvar|"
+    "small|big|sub|sup|s|code|tt|var|kbd|samp|cite|dfn|del|ins|strike|q|ruby|rb|rtc|section|templatestyles|"
     f"langconvert|link|meta|{NOTES}|{LITERAL}|{FORMULAS}|{CODE}|{NOT_PROSE}"
 )
 
@@ -38,10 +42,10 @@ _POEM = re.compile(r"<poem\b[^<>]*+>([^<]*+(?:<(?!/?poem\b)[^<]*+)*)</poem>")
 _HIDDEN = re.compile(
     r"<(?i:(rt|rp)>|(span|div)\b[^<>]{0,200}?display: ?none[^<>]*+>)[^<]*+</(?i:rt|rp|span|div)>"
 )
-_EXPONENT = re.compile(r"<sup>(?<=[0-9]<sup>)([-−+]?[0-9]{1,4})</sup>")
 _HTML = re.compile(
-    rf"""</? (?i: (?P<line>br) | (?P<block>{BLOCK_HTML}) | {INLINE_HTML} )
-    (?: [\s/\\.]*+ | \s [^<>=]{{0,40}}+ = [^<>]*+ | [ ]\w++[ ]?/ ) >""",
+    rf"""</? (?i: (?P<line>br) | (?P<block>{BLOCK_HTML}) | (?P<style>{STYLE_HTML}) | {INLINE_HTML} )
+    (?: [\s/\\.]*+ | \s [^<>=]{{0,40}}+ = [^<>]*+ | [ ]\w++[ ]?/ ) >
+    | < [a-z][\w-]{{2,30}}+ (?: [ ][\w-]++=(?:"[^"<>]*+"|[^\s"<>/]++) )++ [ ]?/>  # of any other extension""",
     re.VERBOSE,
 )
 _SWITCH = re.compile(r"__([^\W\d_]{2,30}+(?:_[^\W\d_]{1,30}+){0,5})__")
@@ -57,10 +61,15 @@ def strip_html(text: str) -> str:
     """Remove HTML tags and keep what they hold. Unknown names, as in "a <b and c> d", are text."""
     if "<" not in text:
         return text
-    text = _HIDDEN.sub("", text)
+    text = _HIDDEN.sub(SEAM, text)
     text = _POEM.sub(lambda poem: poem[0].replace("\n", "\n\n"), text)
-    text = _EXPONENT.sub(lambda power: superscript(power[1]), text)
-    return _HTML.sub(lambda tag: "\n\n" if tag["block"] else " " if tag["line"] else "", text)
+    return _HTML.sub(
+        _in_place_of_tag, resolve_scripts(text, lambda inner: _HTML.sub(_in_place_of_tag, inner))
+    )
+
+
+def _in_place_of_tag(tag: re.Match[str]) -> str:
+    return {"block": "\n\n", "line": " ", "style": ""}.get(tag.lastgroup or "", SEAM)
 
 
 def drop_switches(text: str) -> str:
@@ -83,12 +92,30 @@ def _resolve(found: re.Match[str]) -> str:
     name, body = name.lower(), found["body"]
     if name == LITERAL:
         return escape(body.replace("\n", " ")) if body else GAP + (found["unclosed"] or "")
+    if name == "references":
+        return FOOTNOTE_LIST
     if body and name in FORMULAS.split("|"):
-        stands_alone = found.string[found.start() - 1] in "\n:" and "\n" in _around(found)[1]
-        return GAP if stands_alone else escape(formula_text(body)) or GAP
+        return (
+            GAP
+            if _stands_apart(found)
+            else in_sentence((formula_text if name == "math" else reaction_text)(body))
+        )
     if body and name in CODE.split("|") and "inline" in (found["attributes"] or ""):
         return escape(body.replace("\n", " "))
     return GAP
+
+
+def in_sentence(formula: str | None) -> str:
+    """A formula as wikitext. One that cannot be written on a line takes its sentence with it."""
+    return UNKNOWN if formula is None else SEAM + escape(formula) + SEAM
+
+
+def _stands_apart(formula: re.Match[str]) -> bool:
+    """Whether a formula has a line to itself, and ends no sentence that began before it."""
+    before = formula.string[max(formula.start() - 20, 0) : formula.start()]
+    if "\n" not in _around(formula)[1] or not before.rstrip(": ").endswith("\n"):
+        return False
+    return before.rstrip(": ").rstrip()[-1:] in ".。!?=>}"
 
 
 def _in_place_of_comment(comment: re.Match[str]) -> str:

@@ -1,119 +1,137 @@
-"""Templates: those with a rule give their words, and all others are dropped."""
+"""Find the calls of templates in a page, and put their words in their place.
+
+Most calls are boxes and footnotes. Those are known by their names, and their arguments are never read.
+"""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
-from wikilm.corpus.wikitext.calls import Call, Rule, apply
-from wikilm.corpus.wikitext.characters import GAP
-from wikilm.corpus.wikitext.emphasis import strip_emphasis
-from wikilm.corpus.wikitext.links import label_internal_links
-from wikilm.corpus.wikitext.refusal import MAX_NESTING, PageRefused
-from wikilm.corpus.wikitext.rulebook import Rulebook
+from wikilm.corpus.wikitext.braces import parse
+from wikilm.corpus.wikitext.characters import GAP, UNKNOWN, without_stray_closers
+from wikilm.corpus.wikitext.expansion import Expansion
+from wikilm.corpus.wikitext.links import HiddenLinks
+from wikilm.corpus.wikitext.refusal import CallRefused
+from wikilm.corpus.wikitext.rulebook import Meaning, Rulebook
 
-MAX_GROWTH = 300  # characters that a rule may add, so that nested rules cannot multiply a page
 MAX_REPORTED_NAMES = 10_000
 
-_UNCLOSED = -1
-_NAME = re.compile(r"(?:\s*+(?i:template|subst|safesubst):)?[^|{}:]{0,200}+:?")
 _PARAMETER = re.compile(r"\{\{\{[^{}|]*+(?:\|([^{}]*+))?\}\}\}")
+_NAME = re.compile(r"[^|{}]{0,255}+")
+_BRACES = re.compile(r"\{\{|\}\}")
 # Up to a lone closing brace, or else the rest of the line and the lines of arguments after it.
 _BROKEN = re.compile(r"[^{}\n]*+\}(?!\})|[^\n]*+(?:\n[ \t]*+[|}][^\n]*+|\n[^\n=|]{1,40}+=[^\n]*+)*")
 _PARAGRAPH_BETWEEN = re.compile(r"\n(?:==[^=]|\n\w[^\n=|]{20})")
 _WORDS_BEFORE = re.compile(r"[\w,(（、，'\]] ?\Z")
 _WORDS_AFTER = re.compile(r"'* ?[\w,]")
+_LEAD_IN = re.compile(r"(?:[(（]|[,;] (?=[^()]*\Z))(?:[^\W\d][^\s\d(),;]{0,15}+ ){1,3}\Z|（[^\W\d]{1,4}\Z")
+_END_OF_REMARK = re.compile(r"[^\W\d]{0,4}）| ?\)|[,;][^()\n]{0,200}+\)")
+_PHRASE = re.compile(r"\{\{[^|{}]++\|((?:[^\s|={}]++ ){2,}+[^\s|={}]++)\}\}")
 
 
-@dataclass(frozen=True)
-class Expander:
-    """Expands the templates of one page."""
+class Templates:
+    """Expands the templates in the pages of one wiki, and counts what became of them."""
 
-    rulebook: Rulebook
-    dropped: Counter[str]
-    title: str
+    def __init__(self, rulebook: Rulebook, hidden_links: HiddenLinks) -> None:
+        self.counts: Counter[str] = Counter()
+        self.dropped: Counter[str] = Counter()  # by name, those that left a hole in a sentence
+        self._rulebook, self._hidden_links = rulebook, hidden_links
 
-    def expand_page(self, text: str) -> str:
+    def expand(self, text: str, title: str) -> str:
         if "{{{" in text:
             text = _PARAMETER.sub(lambda parameter: parameter[1] or GAP, text)
-        text = self._expand(text, nested=False)
-        return text.replace("}}", "") if "}" in text else text
-
-    def _expand(self, text: str, nested: bool) -> str:
+        expansion, ends = Expansion(self._rulebook, self._hidden_links, self.counts, title), _Ends(text)
         pieces = []
         position = 0
-        for start, end in _find_templates(text):
-            if start < position:  # inside the one before
-                continue
-            pieces.append(text[position:start])
-            written = _match(_NAME, text, start + 2)
-            name, rule = self.rulebook.look_up(written)
-            if end == _UNCLOSED or (rule is None and _has_run_away(text, start, end)):
-                end = start + len(_match(_BROKEN, text, start + 2)) + 2
+        while (start := text.find("{{", position)) >= 0:
+            end = ends.of(start)
+            meaning = self._rulebook.look_up(_match(_NAME, text, start + 2))[0]
+            if not end or (meaning.rule is None and _has_run_away(text, start, end)):
+                end, words = start + len(_match(_BROKEN, text, start + 2)) + 2, ""
+            elif meaning.rule == "":
+                self.counts["without_words"] += 1
                 words = ""
-            elif rule:
-                words = self._words(name, rule, text[start + 2 : end - 2], nested)
             else:
-                if rule is None and _is_in_sentence(text, start, end):
-                    self._report(name)
-                words = ""
-            pieces.append(words or GAP)
+                words = self._words(meaning, text, start, end, expansion)
+            pieces += text[position:start], words or GAP
             position = end
         pieces.append(text[position:])
-        return "".join(pieces)
+        return without_stray_closers("".join(pieces), "{", "}")
 
-    def _words(self, name: str, rule: Rule, source: str, nested: bool) -> str:
-        body = self._expand(source, nested=True) if "{{" in source else source
-        body = label_internal_links(body).partition(":" if name.endswith(":") else "|")[2]
-        call = Call(name, _read_arguments(body, name), self.rulebook.locale, self.title)
-        words = apply(rule, call)
-        if len(words) > len(body) + MAX_GROWTH:
+    def _words(self, meaning: Meaning, text: str, start: int, end: int, expansion: Expansion) -> str:
+        source = text[start + 2 : end - 2]
+        body = self._rulebook.definitions.get(meaning.title) if meaning.title else None
+        is_function = meaning.name.endswith(":") or text.startswith(
+            "{{", start + 2 + len(_match(_NAME, source))
+        )
+        if meaning.rule and not (body or is_function or "{{" in source or "[[" in source):
+            try:  # the commonest kind of call needs no tree
+                return expansion.by_rule(meaning.name, meaning.rule, _read_arguments(source))
+            except CallRefused:
+                self.counts["refused"] += 1
+                return ""
+        if meaning.rule or body or is_function:
+            refused = self.counts["refused"]
+            words = expansion.expand(parse(text[start:end]), end - start)
+            if words.strip(GAP) or meaning.rule or is_function or self.counts["refused"] > refused:
+                return words
+        if body == [] or not _is_in_sentence(text, start, end):
+            self.counts["without_words"] += 1
             return ""
-        if "''" in words:  # or its marks would merge with those around the template
-            words = strip_emphasis(words)
-        return words.replace("=", "&#61;") if nested else words
+        return self._in_place_of_unknown(meaning.name, text, start, end, may_guess=body is None)
 
-    def _report(self, name: str) -> None:
+    def _in_place_of_unknown(self, name: str, text: str, start: int, end: int, may_guess: bool) -> str:
+        """A template that holds nothing but a phrase, and follows a space, nearly always shows it."""
+        if may_guess and text[start - 1] == " " and (phrase := _PHRASE.fullmatch(text, start, end)):
+            self.counts["guessed"] += 1
+            return phrase[1]
+        self.counts["dropped"] += 1
         if name and (name in self.dropped or len(self.dropped) < MAX_REPORTED_NAMES):
             self.dropped[name] += 1
+        is_introduced = _END_OF_REMARK.match(text, end) and _LEAD_IN.search(text, max(start - 60, 0), start)
+        return UNKNOWN if is_introduced else ""  # "(as of ...)" goes with its date
 
 
-def _find_templates(text: str) -> list[list[int]]:
-    """The start and end of every template, nested ones too, in the order of their starts."""
-    spans: list[list[int]] = []
-    open_spans: list[list[int]] = []
-    depths: list[int] = []  # for each open one, how deep the closed ones in it are nested
-    opening, closing = text.find("{{"), text.find("}}")
-    while opening >= 0 or (closing >= 0 and open_spans):
-        if opening >= 0 and (opening < closing or closing < 0):
-            spans.append([opening, _UNCLOSED])
-            open_spans.append(spans[-1])
-            depths.append(0)
-            opening = text.find("{{", opening + 2)
-            continue
-        if open_spans:
-            open_spans.pop()[1] = closing + 2
-            depth = depths.pop() + 1
-            if depth > MAX_NESTING:
-                raise PageRefused("nested_too_deep")
-            if depths and depth > depths[-1]:
-                depths[-1] = depth
-        closing = text.find("}}", closing + 2)
-    return spans
+class _Ends:
+    """Finds where a call ends, in time linear in the page however many are never closed."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._rest: dict[int, int] | None = None  # every pair after the first call that is never closed
+
+    def of(self, start: int) -> int:
+        """The end of the call that starts here, or 0."""
+        if self._rest is None:
+            find, count = self._text.find, self._text.count
+            position, depth = start + 2, 1
+            while (closer := find("}}", position)) >= 0:
+                depth += count("{{", position, closer) - 1
+                position = closer + 2
+                if not depth:
+                    if position - start > 2000 and _has_run_away(self._text, start, position):
+                        break  # the calls inside it may be asked for
+                    return position
+            self._pair_all(start)
+        return (self._rest or {}).get(start, 0)
+
+    def _pair_all(self, start: int) -> None:
+        self._rest, opened = {}, []
+        for braces in _BRACES.finditer(self._text, start):
+            if braces[0] == "{{":
+                opened.append(braces.start())
+            elif opened:
+                self._rest[opened.pop()] = braces.end()
 
 
-def _read_arguments(body: str, name: str) -> dict[str, str]:
+def _read_arguments(source: str) -> dict[str, str]:
     arguments = {}
     unnamed = 0
-    # The branches of #if and its kin are text, whatever they hold; only #switch has named ones.
-    has_named = not name.startswith("#") or name == "#switch:"
-    for argument in body.split("|"):
-        if has_named and "=" in argument:
+    for argument in source.split("|")[1:]:
+        if "=" in argument:
             key, _, argument = argument.partition("=")
-            key, argument = key.strip(f" \n{GAP}"), argument.strip()
+            arguments[key.strip(f" \n{GAP}")] = argument.strip()
         else:
             unnamed += 1
-            key = str(unnamed)
-        arguments[key] = argument
+            arguments[str(unnamed)] = argument
     return arguments
 
 
@@ -132,7 +150,7 @@ def _is_in_sentence(text: str, start: int, end: int) -> bool:
     return text.find("\n", start, end) < 0 and _WORDS_AFTER.match(text, end, end + 8) is not None
 
 
-def _match(pattern: re.Pattern[str], text: str, position: int) -> str:
+def _match(pattern: re.Pattern[str], text: str, position: int = 0) -> str:
     """What a pattern that can match nothing matches here."""
     found = pattern.match(text, position)
     return found[0] if found else ""

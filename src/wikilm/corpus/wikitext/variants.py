@@ -2,7 +2,8 @@
 
 import re
 
-_SPAN = re.compile(r"-\{(?!\{)([^{}\n]*+)\}-")
+_SPAN = re.compile(r"-\{(?!\{)([^{}\n]*+(?:(?<=[;|])\n[^{}\n]*+)*+\n?)\}-")
+MAX_NESTING = 10
 _FLAGS = re.compile(r"\s*+([A-Za-z;\s-]{0,40}+)\|")
 _FIRST_VARIANT = re.compile(
     r"(?:[^;=]{0,100}+=>)?\s*+(?:zh|sr|kk|ku|uz|gan|wuu|crh|sh)(?:-\w++)?\s*+:([^;]*+)"
@@ -12,7 +13,11 @@ _SHOW_NOTHING = {"H", "T", "-", "D"}
 
 def resolve_variants(text: str) -> str:
     """Keep protected text, and the first spelling where there is one for each variant."""
-    return _SPAN.sub(_resolve, text) if "}" in text else text
+    for _ in range(MAX_NESTING):
+        if "}-" not in text:
+            break
+        text = _SPAN.sub(_resolve, text)
+    return text
 
 
 def _resolve(span: re.Match[str]) -> str:

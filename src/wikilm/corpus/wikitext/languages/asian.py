@@ -2,9 +2,9 @@
 
 from wikilm.corpus.wikitext.calls import Locale, content, pairs
 from wikilm.corpus.wikitext.characters import UNKNOWN
-from wikilm.corpus.wikitext.languages.common import page_name
 from wikilm.corpus.wikitext.languages.language import Language
-from wikilm.corpus.wikitext.rules import dates, foreign, subjects
+from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
+from wikilm.corpus.wikitext.rules.convert import convert
 
 MONTH_NUMBERS = "1 2 3 4 5 6 7 8 9 10 11 12"
 _JAPANESE_SHORT = pairs(
@@ -41,7 +41,7 @@ JAPANESE = Language(
         "引用": subjects.quotation,
         "年数": UNKNOWN,
         "要出典, 要出典範囲, 独自研究範囲, いつ範囲, 誰範囲, 疑問点範囲": "{1}",
-        "いつ, 誰, 誰2, リンク切れ, 要曖昧さ回避, デフォルトソート:": "",
+        "いつ, 誰, 誰2, リンク切れ, 要曖昧さ回避": "",
     },
     families={"自治体(人口|面積)/.*": UNKNOWN},
 )
@@ -88,7 +88,16 @@ KOREAN = Language(
             "de 독일어, en 영어, es 스페인어, fr 프랑스어, ja 일본어, la 라틴어, ru 러시아어, zh 중국어"
         ),
     ),
-    templates={"llang": foreign.language_in_argument, "인용문": subjects.quotation, "출처": ""},
+    templates={
+        "llang": foreign.language_in_argument,
+        "임시링크, 임시 링크": "{label|1}",
+        "인용문, 인용문2": subjects.quotation,
+        "분수": numbers.fraction,
+        "출생일, 사망일, 출생일과 나이, 시작 날짜": dates.year_month_day,
+        "단위 변환": convert,
+        "한자, 줄바꿈 금지, 작게, 루비": "{1}",
+        "출처, 출처 필요": "",
+    },
 )
 
 HINDI = Language(
@@ -106,5 +115,5 @@ MARATHI = Language(
     files="चित्र",
     categories="वर्ग",
     locale=Locale(months="जानेवारी फेब्रुवारी मार्च एप्रिल मे जून जुलै ऑगस्ट सप्टेंबर ऑक्टोबर नोव्हेंबर डिसेंबर"),
-    templates={"लेखनाव": page_name, "रुपया": "₹", "संदर्भ हवा, संदर्भ, मराठी शब्द सुचवा, मृत दुवा": ""},
+    templates={"रुपया": "₹", "संदर्भ हवा, संदर्भ, मराठी शब्द सुचवा, मृत दुवा": ""},
 )

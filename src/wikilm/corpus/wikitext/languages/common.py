@@ -1,17 +1,15 @@
-"""Rules for every wiki: parser functions, and the English templates that most wikis have copied."""
+"""Rules for every wiki: the English templates that most wikis have copied."""
 
 from dataclasses import replace
 
 from wikilm.corpus.wikitext.calls import Call, content, joined, last
-from wikilm.corpus.wikitext.characters import UNKNOWN, escape
+from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
+from wikilm.corpus.wikitext.digits import superscript
 from wikilm.corpus.wikitext.formulas import formula_text
 from wikilm.corpus.wikitext.languages.language import Language
-from wikilm.corpus.wikitext.rules import dates, foreign, functions, numbers, subjects
+from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
-
-
-def page_name(call: Call) -> str:
-    return call.title
+from wikilm.corpus.wikitext.tags import FOOTNOTE_LIST, in_sentence
 
 
 def _convert_by_name(call: Call) -> str:
@@ -24,27 +22,11 @@ COMMON = Language(
     end_sections="References, Footnotes, Citations, See also, External links, Further reading",
     source_sections="Notes, Sources, Bibliography",
     templates={
-        # MediaWiki's own
-        "#if:": functions.if_not_empty,
-        "#ifeq:": functions.if_equal,
-        "#switch:": functions.switch,
-        "#expr:": functions.expression,
-        "#ifexist:": "{3|2}",
-        "#iferror:": "{3|1}",
-        "#dateformat:, #formatdate:": dates.reformatted,
-        "formatnum:": numbers.number,
-        "lc:": lambda call: call[1].lower(),
-        "uc:": lambda call: call[1].upper(),
-        "lcfirst:": lambda call: call[1][:1].lower() + call[1][1:],
-        "ucfirst:": lambda call: call[1][:1].upper() + call[1][1:],
-        "plural:": lambda call: call[2] if call[1] == "1" else last(call),
-        "pagename, fullpagename, basepagename, subpagename": page_name,
         "pagenamebase": lambda call: call.title.partition(" (")[0],
-        "#time:, #property:, #statements:, #ifexpr:, wikidata, numberofarticles": UNKNOWN,
-        "#tag:, #lst:, #section:, defaultsort:, displaytitle:": "",
+        "wikidata": UNKNOWN,
+        "reflist, notelist, references": FOOTNOTE_LIST,
         # Punctuation and spaces. Entities keep a sign from being read as markup.
-        "!, pipe": "&#124;",
-        "=": "&#61;",
+        "pipe": "&#124;",
         "', `": "&#39;",
         "'s": "&#39;s",
         "'\", single double": '&#39;"',
@@ -71,7 +53,7 @@ COMMON = Language(
         "•, bull, bullet": " • ",
         "\\": " / ",
         "..., …, ellipsis": "...",
-        "nbsp, space, spaces, sp, thin space, nnbsp, ensp, emsp, pad, br, break": " ",
+        "nbsp, nbs, space, spaces, sp, thin space, nnbsp, ensp, emsp, pad, br, break": " ",
         "thinsp": lambda call: " ".join(call.unnamed) or " ",
         "hsp, hair space, hairsp, px1, px2, zwsp, wbr, shy, wj, 0": "&#8203;",
         "pb, paragraph break": "\n\n",
@@ -79,14 +61,20 @@ COMMON = Language(
         "prime": "<{1}>′",
         "deg, degree": "°",
         "pi": "π",
+        "tau": "τ",
+        "okina": "ʻ",
+        "ayin": "ʿ",
+        "hamza": "ʾ",
         "numero": "No.< {1}>",
         # Templates that only style their text
-        "nowrap, nobr, no break, nobreak, no wrap, nowraplinks, small, smaller, big, larger, large": content,
+        "nowrap, nobr, no break, nobreak, no wrap, nowraplinks": content,
+        "small, smaller, big, larger, large": lambda call: SEAM + content(call) + SEAM,
         "em, strong, b, i, u, underline, strikethrough, noitalic, nobold, normal": content,
-        "sc, smallcaps, small caps, sc2, smallcaps2, smallcaps all, allcaps, nocaps, sub": content,
+        "sc, smallcaps, small caps, sc2, smallcaps2, smallcaps all, allcaps, nocaps": content,
+        "sub": numbers.lowered,
         "sup": numbers.raised,
         "var, mvar, math, code, mono, kbd, samp, tt, dfn, unicode, polytonic, nastaliq, nq, iast": content,
-        "overline, text, serif, nounderline, hebrew, annotated link, defn": content,
+        "text, serif, nounderline, hebrew, annotated link, defn": content,
         "center, centre, plainlist, plain list, flatlist, not a typo, notatypo, typo, proper name": content,
         "vanchor, visible anchor, abbr, tooltip, abbrlink": "{1}",
         "color, colour, font color, fontcolor, resize, font, fontsize, script": last,
@@ -95,8 +83,9 @@ COMMON = Language(
         "ubl, ublist, unbulleted list, bulleted list, blist, ordered list": subjects.items,
         "hlist": joined(" · "),
         "key press, keypress, key": joined("+"),
-        "linktext, chem": joined(""),
-        "su": "<{p}><{b}>",
+        "linktext": joined(""),
+        "chem": subjects.formula_in_parts,
+        "su": numbers.raised_and_lowered,
         "sort": "{2|1}",
         "sortname": "{1} {2}",
         "ruby": "{1}",
@@ -110,6 +99,7 @@ COMMON = Language(
         "w, url": "{2|1}",
         "flag, flagcountry, flagu, flag country, flag+link": "{name|1}",
         "isbn, isbn2, isbnt": "ISBN {1}",
+        "bibleverse, bibleref, bibleverse-nb": "{1} {2}",
         "issn": "ISSN {1}",
         "oclc": "OCLC {1}",
         # Other languages
@@ -127,26 +117,40 @@ COMMON = Language(
         "ipablink": "[{1}]",
         "audio, audio-ipa": "{2}",
         # Numbers and dates
-        "convert, cvt": convert,
-        "frac, sfrac, fraction": numbers.fraction,
+        "convert, cvt, conv": convert,
+        "frac, sfrac, fraction, frac2, tfrac": numbers.fraction,
         "val": numbers.measurement,
-        "e, x10^": numbers.power_of_ten,
+        "e, x10^, ×10^": numbers.power_of_ten,
         "formatnum, nts, number table sorting, format price, formatprice, num, commas": numbers.number,
         "gaps": joined(" "),
         "round, rnd, decimals": numbers.rounding,
         "percentage, percent, pct": numbers.percentage,
         "roman": lambda call: numbers.roman(call[1]),
+        "10^": lambda call: SEAM + "10" + superscript(call[1]),
+        "mset, set, braces": lambda call: "&#123;" + " &#124; ".join(call.unnamed) + "&#125;",
+        "norm": "‖{1}‖",
+        "floor": "⌊{1}⌋",
+        "ceil": "⌈{1}⌉",
+        "bra": "⟨{1}&#124;",
+        "ket": "&#124;{1}⟩",
+        "bra-ket": "⟨{1}&#124;{2}⟩",
+        "closed-closed": "&#91;{1}<, {2}>&#93;",
+        "open-open": "({1}<, {2}>)",
+        "closed-open": "&#91;{1}<, {2}>)",
+        "open-closed": "({1}<, {2}>&#93;",
+        "overline": lambda call: "".join(c + "\u0305" for c in call[1]) if call[1].isdecimal() else call[1],
         "abs": "&#124;{1}&#124;",
-        "tmath": lambda call: escape(formula_text(call[1])),
+        "tmath": lambda call: in_sentence(formula_text(call[1])),
         "km to mi, mi to km, m to ft, ft to m": _convert_by_name,
-        "sqrt, radic": "√{1}",
+        "sqrt, radic": numbers.root,
         "birth date, death date, start date, end date, dts, film date, dob": dates.year_month_day,
         "birth date and age, bda, start date and age": dates.year_month_day,
         "death date and age, dda": dates.death_date_and_age,
         "birth year, death year, birth year and age, death year and age, birth-date, death-date": "{1}",
         "age, age in years": dates.age,
         "age in days": dates.days_between,
-        "inflation, inflation/year, inflation-year, time ago, years ago, year, age nts": UNKNOWN,
+        "inflation, inflation/year, inflation-year, time ago, years ago, year": UNKNOWN,
+        "age nts, age in years and days": UNKNOWN,
         "coord": subjects.coordinates,
         "chem2": subjects.chemical_formula,
         "music": subjects.music_sign,
@@ -155,7 +159,7 @@ COMMON = Language(
         "citation needed, cn, fact, clarify, when, who, which, where, why, how, by whom, dubious": "",
         "webarchive, wayback, dead link, cbignore, anchor, anchors, flagicon, flagdeco, clear, -": "",
         "col-begin, col-break, col-2, col-3, col-end, div col end, quote box, crossreference": "",
-        "main, see also, further, reflist, citation, doi, inflation-fn, inflation/fn, color box": "",
+        "main, see also, further, citation, doi, inflation-fn, inflation/fn, color box": "",
     },
     families={
         r"lang-[a-z-]+": foreign.language_in_name,

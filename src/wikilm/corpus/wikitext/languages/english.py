@@ -1,7 +1,7 @@
 """The English and Simple English Wikipedias."""
 
 from wikilm.corpus.wikitext.calls import Call, Locale, joined, pairs
-from wikilm.corpus.wikitext.characters import UNKNOWN
+from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
 from wikilm.corpus.wikitext.languages.language import Language
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
@@ -121,7 +121,11 @@ ENGLISH = Language(
         # Numbers
         "ordinal, ord": numbers.english_ordinal,
         "spellnum, spellnum per mos, number to word, num2word": lambda call: numbers.english_words(call[1]),
-        "1/2, half": "1⁄2",
+        "1/2, half": SEAM + "1⁄2",
+        "1/3": SEAM + "1⁄3",
+        "2/3": SEAM + "2⁄3",
+        "1/4": SEAM + "1⁄4",
+        "3/4": SEAM + "3⁄4",
         "height": "<{m} m><{cm} cm><{ft} ft>< {in} in>",
         "railgauge, track gauge, rail gauge": subjects.track_gauge,
         "m": _magnitude_or_mention,
@@ -161,12 +165,21 @@ ENGLISH = Language(
         "see below": "see below",
         "see above": "see above",
         "emphasis added": "[emphasis added]",
+        "qi, quote inline, inline quote, pie, proto, tq, gli, glossary link": "{1}",
+        "species": "{1}. {3}",
+        "us patent": lambda call: "U.S. patent " + numbers.localise(call[1], call.locale),
+        "rfc, ietf rfc": joined(", ", "RFC {}"),
+        "dash year, year range": lambda call: f"{call[1]}–{call[2].removeprefix(call[1][:2])}",
+        "dentalformula": "{upper} / {lower}",
+        "mycogloss, plantgloss, botanygloss, birdgloss, cuegloss, chessgloss": "{2|1}",
+        "in lang, quantify": "",
         "interp": "[{1}]",
         "citation needed span, cn span, cns, clarify span, failed verification span, fact span": "{text|1}",
-        "harvtxt, harvard citation text": lambda call: "{} ({})".format(*_authors_and_year(call)),
+        "harvtxt, harvp, harvcoltxt, harvard citation text": lambda call: "{} ({})".format(
+            *_authors_and_year(call)
+        ),
         "harv, harvcol": lambda call: "({} {})".format(*_authors_and_year(call)),
-        "harvnb": lambda call: " ".join(_authors_and_year(call)),
-        "bibleverse, bibleref, bibleverse-nb": "{1} {2}",
+        "harvnb, harvcolnb": lambda call: " ".join(_authors_and_year(call)),
         # Ships, railways, sports, law and species
         "ship, uss, hms, hmas, hmcs, hmnzs, sms, ss, mv, ms, rms, usns, uscgc, usat, ins, hmt": subjects.ship,
         "sclass, sclass2, sclass-, sclass2-": subjects.ship_class,

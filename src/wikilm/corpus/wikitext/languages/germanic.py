@@ -46,6 +46,7 @@ GERMAN = Language(
         "formatzahl, zahl": numbers.number,
         "maß": numbers.quantity,
         "datum, formatdate": dates.day_month_year,
+        "he, ar, hebräisch, arabisch, kyrillisch": "{1}",
         "kapitälchen, person, polytonisch, kursiv, nobr, taste": "{1}",
         "ipa": "{1}",
         "b, bibel": "{1} {2}<,{3}>",
@@ -53,8 +54,7 @@ GERMAN = Language(
         "§§": "§§ {1}",
         "art.": "Art. {1}",
         "schiff": joined(" "),
-        "okina": "ʻ",
-        "sortierung:, anker, literatur, internetquelle, fn, fnz, toter link, webarchiv, coordinate": "",
+        "anker, literatur, internetquelle, fn, fnz, toter link, webarchiv, coordinate": "",
     },
     families={r"(?!aus|rus)([a-z]{2}|grc|ahd|gmh|nds|gsw|hsb|dsb|ang|non)s": _german_label},
 )

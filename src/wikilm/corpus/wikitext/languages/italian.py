@@ -1,7 +1,7 @@
 """The Italian Wikipedia."""
 
 from wikilm.corpus.wikitext.calls import Call, Locale, content, joined, pairs
-from wikilm.corpus.wikitext.formulas import superscript
+from wikilm.corpus.wikitext.digits import superscript
 from wikilm.corpus.wikitext.languages.language import Language
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
@@ -75,7 +75,8 @@ ITALIAN = Language(
         "frazione": numbers.fraction,
         "data": dates.day_month_year,
         "exp, apici": numbers.raised,
-        "pedici, maiuscoletto, ta, tutto attaccato, greco antico": content,
+        "pedici": numbers.lowered,
+        "maiuscoletto, ta, tutto attaccato, greco antico": content,
         "citazione necessaria, senza fonte, cn, sf, chiarire": "{1}",
         "citazione, quote": subjects.quotation,
         "russo": foreign.in_language("ru"),

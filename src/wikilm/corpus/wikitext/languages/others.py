@@ -1,7 +1,8 @@
-"""Wikis for which only section titles, namespace aliases and separators are known."""
+"""Wikis for which section titles, namespace aliases, separators and a few templates are known."""
 
 from wikilm.corpus.wikitext.calls import Locale
 from wikilm.corpus.wikitext.languages.language import Language
+from wikilm.corpus.wikitext.rules import subjects
 
 ARABIC = Language(
     end_sections=(
@@ -10,7 +11,8 @@ ARABIC = Language(
     source_sections="مصادر, المصادر",
     files="ملف, صورة",
     categories="تصنيف",
-    templates={"إنج, بالإنجليزية": "بالإنجليزية: {1}"},
+    templates={"إنج": "بالإنجليزية: {1}", "اقتباس": subjects.quotation, "وإو, وصلة إنترويكي": "{نص|عر|1}"},
+    families={r"بال\w+ية": lambda call: call[1] and f"{call.name}: {call[1]}"},
 )
 
 PERSIAN = Language(
@@ -18,14 +20,15 @@ PERSIAN = Language(
     source_sections="منابع",
     files="پرونده, تصویر",
     categories="رده",
-    templates={"به انگلیسی": "(به انگلیسی: {1})"},
+    templates={"نقل قول, گفتاورد": subjects.quotation},
+    families={r"به \w+( \w+)?": lambda call: call[1] and f"({call.name}: {call[1]})"},
 )
 
 HEBREW = Language(
     end_sections="הערות שוליים, קישורים חיצוניים, ראו גם, לקריאה נוספת, ביאורים",
     files="קובץ, תמונה",
     categories="קטגוריה",
-    templates={"הערה, כ": ""},
+    templates={"ציטוט": "\n\n{תוכן|1}\n\n", "ציטוטון": '"{תוכן|1}"', "קישור שפה": "{3|2}", "הערה, כ, אנ": ""},
 )
 
 TURKISH = Language(
@@ -38,7 +41,7 @@ TURKISH = Language(
         thousands=".",
         months="Ocak Şubat Mart Nisan Mayıs Haziran Temmuz Ağustos Eylül Ekim Kasım Aralık",
     ),
-    templates={"dil": "{2}"},
+    templates={"dil": "{2}", "alıntı": subjects.quotation},
 )
 
 FINNISH = Language(

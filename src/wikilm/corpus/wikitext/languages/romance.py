@@ -1,6 +1,7 @@
 """The Spanish, Portuguese, Catalan and Romanian Wikipedias."""
 
 from wikilm.corpus.wikitext.calls import Call, Locale, content, joined, pairs
+from wikilm.corpus.wikitext.characters import UNKNOWN
 from wikilm.corpus.wikitext.languages.language import Language
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
@@ -42,7 +43,7 @@ SPANISH = Language(
         "versalita, negrita, cursiva, afi, abreviatura, cita requerida": "{1}",
         "cita": subjects.quotation,
         "etimología": lambda call: f"del {call.locale.language_names.get(call[1], call[1])} {call[2]}",
-        "harvnp, refn, ordenar:, cr, sin referencias": "",
+        "harvnp, refn, cr, sin referencias": "",
     },
     families={"cita .*": ""},
 )
@@ -97,11 +98,53 @@ CATALAN = Language(
 )
 
 
+_ROMANIAN_NAMES = pairs(
+    "ar arabă, az azeră, be belarusă, bg bulgară, bs bosniacă, ca catalană, cs cehă, da daneză, de germană, "
+    "el greacă, en engleză, es spaniolă, et estonă, eu bască, fa persană, fi finlandeză, fr franceză, "
+    "ga irlandeză, grc greacă veche, he ebraică, hi hindi, hr croată, hu maghiară, hy armeană, is islandeză, "
+    "it italiană, ja japoneză, ka georgiană, kk kazahă, ko coreeană, la latină, lt lituaniană, lv letonă, "
+    "mk macedoneană, nl neerlandeză, no norvegiană, pl poloneză, pt portugheză, ro română, ru rusă, "
+    "sa sanscrită, sk slovacă, sl slovenă, sq albaneză, sr sârbă, sv suedeză, tr turcă, uk ucraineană, "
+    "vi vietnameză, yi idiș, zh chineză"
+)
+
+
+def _romanian_label(call: Call) -> str:
+    """{{uk|Київ}} is "ucraineană Київ". Without a text it only marks the language of a link."""
+    text = foreign.labelled(call, call.name, call[1])
+    return f"{text}, transliterat: {call[2]}" if text and call[2] else text
+
+
 ROMANIAN = Language(
     end_sections="Note, Referințe, Vezi și, Legături externe, Lectură suplimentară",
     source_sections="Bibliografie",
     files="Fișier, Fişier, Imagine",
     categories="Categorie",
-    locale=Locale(decimal=",", thousands="."),
-    templates={"citat": subjects.quotation},
+    locale=Locale(
+        decimal=",",
+        thousands=".",
+        months=(
+            "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie"
+        ),
+        foreign="{language} {text}",
+        language_names=_ROMANIAN_NAMES,
+        unit_symbols={"sq mi": "mi2"},
+    ),
+    templates={
+        **dict.fromkeys(_ROMANIAN_NAMES, _romanian_label),
+        "citat": subjects.quotation,
+        "conversie": convert,
+        "dts-ro, dată": dates.day_month_year,
+        "data nașterii, data nașterii și vârsta": dates.year_month_day,
+        "data decesului, data decesului și vârsta": dates.year_month_day,
+        "codlmi": lambda call: call[1] if "2" in call.arguments else f"cod LMI {call[1]}",
+        "formatnum": lambda call: numbers.localise(call[1].removesuffix(".0"), call.locale),
+        "codran": "cod RAN {1}",
+        "ill-wd": "{3|text}",
+        "afi": "{1}",
+        "nihongo": lambda call: foreign.nihongo(call).replace(f"{call[2]}, ", f"{call[2]} ", 1),
+        "date înlănțuite de la wikidata": UNKNOWN,
+        "necesită citare, nc, date biografice": "",
+    },
+    families={"citat .*|ciot.*": ""},
 )

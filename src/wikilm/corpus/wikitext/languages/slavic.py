@@ -134,10 +134,16 @@ POLISH = Language(
             "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada "
             "grudnia"
         ),
+        foreign="{language} {text}",
+        language_names=pairs(
+            "ar arab., be biał., cs cz., de niem., el gr., en ang., es hiszp., fr fr., grc stgr., he hebr., "
+            "hu węg., it wł., ja jap., la łac., lt lit., nl niderl., pt port., ru ros., sv szw., uk ukr."
+        ),
     ),
     templates={
         "cytat": subjects.quotation,
         "j, język": "{2}",
+        "w języku": foreign.language_in_argument,
         "link-interwiki": "{tekst|pl|1}",
         "ułamek": numbers.fraction,
         "data": dates.day_month_year,
@@ -153,5 +159,5 @@ CZECH = Language(
     files="Soubor, Obrázek",
     categories="Kategorie",
     locale=Locale(decimal=",", thousands=" "),
-    templates={"cizojazyčně, vjazyce2": "{2}", "citát": subjects.quotation, "zlomek": numbers.fraction},
+    templates={"cizojazyčně, vjazyce2, cj": "{2}", "citát": subjects.quotation, "zlomek": numbers.fraction},
 )

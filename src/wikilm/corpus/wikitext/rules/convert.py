@@ -6,8 +6,10 @@ Other languages get unit symbols and their own way of writing numbers.
 import math
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 
 from wikilm.corpus.wikitext.calls import Call
+from wikilm.corpus.wikitext.digits import superscript
 from wikilm.corpus.wikitext.rules.numbers import english_words, localise, read_integer, read_number, rounded
 from wikilm.corpus.wikitext.rules.units import UNITS, Unit, find_unit
 
@@ -39,7 +41,8 @@ _LAYOUTS = {
 }
 _TWO_UNITS = {"ftin": ("ft", "in"), "lboz": ("lb", "oz"), "stlb": ("st", "lb")}
 _FRACTION = re.compile(r"(?:([0-9]{1,9})\+)?([0-9]{1,9})/+([1-9][0-9]{0,8})")
-_RANGE_IN_ONE = re.compile(r"([0-9][0-9.,]*+) ?(-|–|to) ?([0-9][0-9.,]*+)")
+_RANGE_IN_ONE = re.compile(r"([0-9][0-9.,]*+) ?(-|–|to|and|or|by|x|×) ?([0-9][0-9.,]*+)")
+_NEVER_FRACTIONS = ("mm", "cm", "m", "km", "g", "kg")
 _MAX_PARTS = 12
 
 
@@ -102,7 +105,7 @@ def _read_number(text: str) -> _Number | None:
     if fraction := _FRACTION.fullmatch(text):
         whole, above, below = fraction.groups()
         exact = int(whole or 0) + int(above) / int(below)
-        return _Number(f"{whole or ''} {above}⁄{below}".strip(), exact, math.ceil(math.log10(int(below))))
+        return _Number(f"{whole or ''}+{above}⁄{below}".lstrip("+"), exact, math.ceil(math.log10(int(below))))
     value = read_number(text)
     if value is None:
         return None
@@ -149,16 +152,29 @@ def _convert(given: _Given, code: str, decimals: int | None, abbreviate: bool, c
         texts = [_in_two_units(value, code, abbreviate, call) for value in values]
         return _join(texts, given.joints, call, converted=True)
     if step := read_number(call["round"]):
-        values, decimals = [round(value / step) * step for value in values], int(step < 1)
+        values, decimals = [math.floor(value / step + 0.5) * step for value in values], int(step < 1)
     if decimals is None and (figures := read_integer(call["sigfig"])):
         decimals = figures - 1 - min(map(_magnitude, values))
     if decimals is None:
         pairs = zip(given.numbers, values, strict=True)
         decimals = max(_default_decimals(given, number, target, value) for number, value in pairs)
-    texts = [rounded(value, decimals, call.locale) for value in values]
+    texts = [_write_number(value, decimals, target, call) for value in values]
     if call["disp"] in ("number", "output number only"):
         return _join(texts, given.joints, call, converted=True)
     return _write(texts, given.joints, target, abbreviate, call, converted=True)
+
+
+def _write_number(value: float, decimals: int, unit: Unit, call: Call) -> str:
+    """With frac=4, in the nearest quarters, unless that would be none."""
+    parts = read_integer(call["frac"]) or 0
+    if parts > 1 and (count := math.floor(value * parts + 0.5)) > 0 and unit.symbol not in _NEVER_FRACTIONS:
+        whole, rest = divmod(Fraction(count, parts), 1)
+        terms = [whole and localise(str(whole), call.locale), rest and f"{rest.numerator}⁄{rest.denominator}"]
+        return "+".join(term for term in terms if isinstance(term, str))
+    if 0 < abs(value) < 1e-4:
+        power = _magnitude(value)
+        return f"{rounded(value / 10**power, decimals + power, call.locale)}×10{superscript(str(power))}"
+    return rounded(value, 0 if call["round"] and value.is_integer() else decimals, call.locale)
 
 
 def _default_decimals(given: _Given, number: _Number, target: Unit, result: float) -> int:
@@ -208,7 +224,8 @@ def _write(
             return " × ".join(f"{text} {symbol}" for text in texts)
         return numbers + symbol if symbol.startswith("/") else f"{numbers} {symbol}"
     is_adjective = call["adj|sing"] in ("on", "mid", "yes") and not abbreviate
-    name = unit.singular if is_adjective or numbers in ("1", "one", "One") else unit.plural
+    is_one = numbers in ("1", "one", "One") or re.fullmatch("[0-9]+⁄[0-9]+", numbers)
+    name = unit.singular if is_adjective or is_one else unit.plural
     if call["sp"] == "us":
         name = name.replace("metre", "meter").replace("litre", "liter")
     return f"{numbers} {name}".replace(" ", "-") if is_adjective else f"{numbers} {name}"

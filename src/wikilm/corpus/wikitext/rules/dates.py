@@ -1,6 +1,7 @@
 """Dates and ages. Whatever depends on today's date is unknown, so that a dump always gives one text."""
 
 import datetime
+import re
 
 from wikilm.corpus.wikitext.calls import Call, Rule
 from wikilm.corpus.wikitext.characters import UNKNOWN
@@ -17,6 +18,7 @@ def write_date(call: Call, year: str, month: str, day: str, month_first: bool = 
         month = locale.months.split()[number - 1]
     if not month:
         return year
+    day = locale.first_day if day == "1" else day
     if month_first and day and locale.is_english:
         return f"{month} {day}, {year}".strip(", ")
     if year:
@@ -46,6 +48,21 @@ def reformatted(call: Call) -> str:
     if not parts:
         return call[1] or UNKNOWN
     return write_date(call, parts[2], parts[1], parts[0], month_first=call[2].lower() == "mdy")
+
+
+def formatted(call: Call) -> str:
+    """{{#time:j F Y|2006-08-04}}. Without a date it means today."""
+    parts = _split_numeric(call[2]) or ["", "", call[2] if re.fullmatch("[0-9]{4}", call[2]) else ""]
+    day, month, year = parts
+    name = write_date(call, "", month, "") if call.locale.months else ""
+    fields = {"Y": year, "y": year[2:], "F": name, "xg": name, "M": name[:3]}
+    fields |= {"j": day.lstrip("0"), "d": day and day.zfill(2)}
+    fields |= {"n": month.lstrip("0"), "m": month and month.zfill(2)}
+
+    def write(code: re.Match[str]) -> str:
+        return code[1] or code[2] or fields.get(code[0]) or UNKNOWN
+
+    return re.sub(r'"([^"]+)"|\\(.)|xg|[A-Za-z]', write, call[1])
 
 
 def death_date_and_age(call: Call) -> str:

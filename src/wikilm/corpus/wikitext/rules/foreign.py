@@ -5,7 +5,7 @@ from wikilm.corpus.wikitext.calls import Call, Rule, pairs
 _IPA_LABELS = pairs("lang English:, pron pronounced, local locally, also also, us US:, uk UK:, ipa IPA:")
 _IPA_SIGNS = {"_": " ", ",_": ", ", ",": "ˌ"} | pairs(
     "' ˈ, g ɡ, I ɪ, U ʊ, E ɛ, V ʌ, @ ə, S ʃ, Z ʒ, T θ, D ð, N ŋ, sh ʃ, ch tʃ, th θ, ng ŋ, ɑr ɑːr, ɔr ɔːr, "
-    "ɚ ər"
+    "ɚ ər, eI eɪ, aI aɪ, aU aʊ, oU oʊ, OI ɔɪ, @r ər, i:r ɪər, iːr ɪər, A: ɑː, O: ɔː, ae æ, tS tʃ, dZ dʒ, zh ʒ"
 )
 _CHINESE = pairs(
     "c Chinese, s simplified Chinese, t traditional Chinese, p pinyin, hp pinyin, w Wade–Giles, j Jyutping, "
@@ -104,6 +104,7 @@ def english_phonetic(call: Call) -> str:
     """{{IPAc-en|US|ˈ|æ|b|ə}} is "US: /ˈæbə/"."""
     labels = [_IPA_LABELS[word.lower()] for word in call.unnamed if word.lower() in _IPA_LABELS]
     sounds = "".join(_IPA_SIGNS.get(word, word) for word in call.unnamed if word.lower() not in _IPA_LABELS)
+    sounds = sounds.replace(":", "ː")
     return " ".join([*labels, f"/{sounds}/"]) if sounds else ""
 
 

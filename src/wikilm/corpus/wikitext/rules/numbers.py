@@ -4,8 +4,8 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from wikilm.corpus.wikitext.calls import Call, Locale, Rule, pairs
-from wikilm.corpus.wikitext.characters import UNKNOWN
-from wikilm.corpus.wikitext.formulas import superscript
+from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
+from wikilm.corpus.wikitext.digits import grouped, root_sign, superscript
 
 _NUMBER = re.compile(r"([-−+]?)([0-9]{1,24})?(?:\.([0-9]{1,24}))?")
 _DIGITS = re.compile(r"(?<![0-9.,])[0-9]{1,24}+(?:\.[0-9]{1,24}+)?(?![0-9])")
@@ -50,7 +50,11 @@ def rounded(value: float, decimals: int, locale: Locale) -> str:
 
 def number(call: Call) -> str:
     """{{formatnum:12500}}"""
-    return call[1].replace(",", "") if call[2] == "R" else localise(call[1], call.locale)
+    return (
+        call[1].replace(call.locale.thousands, "").replace(call.locale.decimal, ".")
+        if call[2] == "R"
+        else localise(call[1], call.locale)
+    )
 
 
 def amount(pattern: str) -> Rule:
@@ -74,14 +78,19 @@ def percentage(call: Call) -> str:
 
 def fraction(call: Call) -> str:
     """{{frac|2}}, {{frac|3|7}} and {{frac|1|1|2}}."""
-    match call.unnamed:
+    match [grouped(word) for word in call.unnamed]:
         case [below]:
-            return f"1⁄{below}"
+            return f"{SEAM}1⁄{below}{SEAM}"
         case [above, below]:
-            return f"{above}⁄{below}"
-        case [whole, above, below]:
-            return f"{whole} {above}⁄{below}"
+            return f"{SEAM}{above}⁄{below}{SEAM}"
+        case [whole, above, below]:  # Wikipedia's text has this plus too, hidden from the eye
+            return f"{SEAM}{whole}{'−' if whole[0] in '-−' else '+'}{above}⁄{below}{SEAM}"
     return "⁄"
+
+
+def root(call: Call) -> str:
+    """{{radic|27|3}} is the cube root of 27."""
+    return f"{SEAM}{root_sign(call[2])}{grouped(call[1])}{SEAM}"
 
 
 def power_of_ten(call: Call) -> str:
@@ -89,9 +98,17 @@ def power_of_ten(call: Call) -> str:
     return "×10" + superscript(call[1]) if call[1] else "e"
 
 
+def raised_and_lowered(call: Call) -> str:
+    """{{su|p=2|b=1}}. Like {{sup}}, it is left to the pass for HTML, which sees what stands before it."""
+    return "".join(f"<{tag}>{call[key]}</{tag}>" for tag, key in (("sup", "p"), ("sub", "b")) if call[key])
+
+
 def raised(call: Call) -> str:
-    """{{sup|6}} is left to the pass for HTML, which sees what stands before it."""
     return f"<sup>{call[1]}</sup>"
+
+
+def lowered(call: Call) -> str:
+    return f"<sub>{call[1]}</sub>"
 
 
 def measurement(call: Call) -> str:
@@ -117,7 +134,7 @@ def quantity(call: Call) -> str:
     first, *rest = call.unnamed or [""]
     text = localise(first, call.locale) + ("×10" + superscript(call["e"]) if call["e"] else "")
     for word in rest:
-        text += word if read_integer(word) is not None else f" {word}"
+        text += f" {word}" if read_integer(word) is None else f"<sup>{word}</sup>"
     return text
 
 

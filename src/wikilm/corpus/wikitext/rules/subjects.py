@@ -3,17 +3,18 @@
 import re
 
 from wikilm.corpus.wikitext.calls import Call, pairs
+from wikilm.corpus.wikitext.characters import SEAM
 from wikilm.corpus.wikitext.rules.numbers import read_number
 
 _MUSIC = pairs("flat ♭, b ♭, sharp ♯, # ♯, natural ♮, n ♮, doubleflat 𝄫, doublesharp 𝄪")
 _GAUGES = {
-    "sg": "4 ft 8 1⁄2 in (1,435 mm)",
-    "ussg": "4 ft 8 1⁄2 in (1,435 mm)",
-    "uksg": "4 ft 8 1⁄2 in (1,435 mm)",
-    "1435mm": "1,435 mm (4 ft 8 1⁄2 in)",
-    "1520mm": "1,520 mm (4 ft 11 27⁄32 in)",
+    "sg": "4 ft 8+1⁄2 in (1,435 mm)",
+    "ussg": "4 ft 8+1⁄2 in (1,435 mm)",
+    "uksg": "4 ft 8+1⁄2 in (1,435 mm)",
+    "1435mm": "1,435 mm (4 ft 8+1⁄2 in)",
+    "1520mm": "1,520 mm (4 ft 11+27⁄32 in)",
     "1067mm": "1,067 mm (3 ft 6 in)",
-    "1000mm": "1,000 mm (3 ft 3 3⁄8 in)",
+    "1000mm": "1,000 mm (3 ft 3+3⁄8 in)",
     "3ft6in": "3 ft 6 in (1,067 mm)",
     "3ft": "3 ft (914 mm)",
     "2ft": "2 ft (610 mm)",
@@ -80,10 +81,17 @@ def track_gauge(call: Call) -> str:
 
 def chemical_formula(call: Call) -> str:
     """{{chem2|SO4(2-)}} and {{chem2|CH3\\sCH3}}."""
-    text = re.sub(r"\(([0-9]?[-+])\)", r"\1", "".join(call.unnamed))
-    for code, sign in {"\\s": "−", "\\d": "=", "\\t": "≡", "*": "·", "->": "→", "^": "", "_": ""}.items():
+    text = "".join(call.unnamed)
+    for code, sign in {"\\s": "−", "\\d": "=", "\\t": "≡", "*": "·", "<->": "⇌", "->": "→"}.items():
         text = text.replace(code, sign)
-    return text.replace("{", "").replace("}", "")
+    text = re.sub(r"\(([0-9]?[-+])\)|\^\{?([0-9]*[-+]?)\}?", r"<sup>\1\2</sup>", text)
+    return re.sub("[{}_]", "", text)
+
+
+def formula_in_parts(call: Call) -> str:
+    """{{chem|SO|4|2-}}, in which a count and a charge may follow each other."""
+    parts = (f"<sup>{part}</sup>" if re.fullmatch("[0-9]*[-+−]", part) else part for part in call.unnamed)
+    return SEAM.join(parts)
 
 
 def music_sign(call: Call) -> str:

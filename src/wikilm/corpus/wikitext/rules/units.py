@@ -126,7 +126,8 @@ _TABLES = {
         MPa | megapascal | MPa | 1e6 | psi
         GPa | gigapascal | GPa | 1e9 | psi
         bar | bar | bar | 1e5 | kPa
-        mbar mb | millibar | mbar | 1e2 | hPa
+        mbar | millibar | mbar | 1e2 | hPa
+        mb | millibar | mb | 1e2 | hPa
         atm | standard atmosphere | atm | 101325 | kPa
         psi | pound per square inch/pounds per square inch | psi | 6894.757293168 | kPa
         inHg | inch of mercury/inches of mercury | inHg | 3386.388640341 | kPa

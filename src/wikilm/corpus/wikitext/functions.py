@@ -1,0 +1,137 @@
+"""What every wiki has: parser functions such as {{#if:}}, and words such as {{PAGENAME}}."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote_plus
+
+from wikilm.corpus.wikitext.braces import Nodes, split_argument
+from wikilm.corpus.wikitext.calls import Call, Rule, last
+from wikilm.corpus.wikitext.characters import GAP, UNKNOWN
+from wikilm.corpus.wikitext.languages.magic_words import LOCAL_NAMES
+from wikilm.corpus.wikitext.rules import dates, numbers
+from wikilm.corpus.wikitext.rules.arithmetic import evaluate
+from wikilm.corpus.wikitext.tags import resolve_opaque_tags
+
+Expand = Callable[[Nodes], str]
+
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
+_TAG = re.compile(r"[A-Za-z]{1,20}")
+
+
+def _choose(parts: list[Nodes], index: int, expand: Expand) -> str:
+    return expand(parts[index]) if index < len(parts) else ""
+
+
+def _are_equal(left: str, right: str) -> bool:
+    if _NUMBER.fullmatch(left) and _NUMBER.fullmatch(right):
+        return float(left) == float(right)
+    return left == right
+
+
+def _if(test: str, parts: list[Nodes], expand: Expand) -> str:
+    return _choose(parts, 0 if test else 1, expand)
+
+
+def _if_equal(left: str, parts: list[Nodes], expand: Expand) -> str:
+    right = _choose(parts, 0, expand)
+    return UNKNOWN if UNKNOWN in left + right else _choose(parts, 1 if _are_equal(left, right) else 2, expand)
+
+
+def _if_expression(test: str, parts: list[Nodes], expand: Expand) -> str:
+    value = evaluate(test or "0")
+    return UNKNOWN if value is None else _choose(parts, 0 if value else 1, expand)
+
+
+def _if_error(test: str, parts: list[Nodes], expand: Expand) -> str:
+    if UNKNOWN in test or 'class="error"' in test:
+        return _choose(parts, 0, expand)
+    return expand(parts[1]) if len(parts) > 1 else test
+
+
+def _if_exists(_: str, parts: list[Nodes], expand: Expand) -> str:
+    """Which pages exist is not known. The words for one that does not are mostly the same, without a link."""
+    return _choose(parts, 1, expand)
+
+
+def _switch(key: str, parts: list[Nodes], expand: Expand) -> str:
+    """The value of the case that matches. A case without a value shares that of the next one."""
+    if UNKNOWN in key:
+        return UNKNOWN
+    default: Nodes = []
+    matched = is_default = False
+    for name, value in map(split_argument, parts):
+        case = expand(name or value)
+        matched = matched or _are_equal(case, key)
+        is_default = is_default or LOCAL_NAMES.get(case, case) == "#default"
+        if name and matched:
+            return expand(value)
+        if name and is_default:
+            default, is_default = value, False
+    return case if parts and name is None else expand(default)
+
+
+# These expand only the branch that they take. Each is given its first argument, and the others as written.
+BRANCHING: dict[str, Callable[[str, list[Nodes], Expand], str]] = {
+    "#if:": _if,
+    "#ifeq:": _if_equal,
+    "#ifexpr:": _if_expression,
+    "#iferror:": _if_error,
+    "#ifexist:": _if_exists,
+    "#switch:": _switch,
+}
+
+
+def _expression(call: Call) -> str:
+    value = evaluate(call[1])
+    return (UNKNOWN if call[1] else "") if value is None else f"{value:.14g}"
+
+
+def _tag(call: Call) -> str:
+    """{{#tag:math|x^2}} is <math>x^2</math>."""
+    name = call[1].lower()
+    if name == "ref" or not _TAG.fullmatch(name):
+        return GAP
+    return resolve_opaque_tags(f"<{name}>{call[2]}</{name}>")
+
+
+def _padding(call: Call) -> str:
+    missing = max(min(numbers.read_integer(call[2]) or 0, 200) - len(call[1]), 0)
+    filler = call[3] if "3" in call.arguments else "0"
+    return (filler[:missing] * missing)[:missing]
+
+
+def _title_parts(call: Call) -> str:
+    count, first = (numbers.read_integer(call[index]) or 0 for index in (2, 3))
+    return "/".join(call[1].split("/")[first - 1 if first > 0 else first :][: count or None])
+
+
+def page_name(call: Call) -> str:
+    return call[1] or call.title
+
+
+FUNCTIONS: dict[str, Rule] = {
+    "!": "|",
+    "=": "&#61;",
+    "#expr:": _expression,
+    "#tag:": _tag,
+    "#time:, #timel:": dates.formatted,
+    "#dateformat:, #formatdate:": dates.reformatted,
+    "#titleparts:": _title_parts,
+    "#language:": lambda call: call.locale.language_names.get(call[1], GAP),
+    "formatnum:": numbers.number,
+    "lc:": lambda call: call[1].lower(),
+    "uc:": lambda call: call[1].upper(),
+    "lcfirst:": lambda call: call[1][:1].lower() + call[1][1:],
+    "ucfirst:": lambda call: call[1][:1].upper() + call[1][1:],
+    "padleft:": lambda call: _padding(call) + call[1],
+    "padright:": lambda call: call[1] + _padding(call),
+    "plural:": lambda call: call[2] if call[1] == "1" else last(call),
+    "grammar:, gender:": "{2}",
+    "urlencode:, anchorencode:": lambda call: quote_plus(call[1][:80], errors="replace"),
+    "fullurl:, canonicalurl:, filepath:": "//wiki/",
+    "ns:": lambda call: {"0": "", "6": "File", "14": "Category"}.get(call[1], call[1]),
+    "pagename, fullpagename, basepagename, subpagename, rootpagename, pagename:": page_name,
+    "namespacenumber": "0",
+    "namespace, namespace:, defaultsort:, displaytitle:, #lst:, #section:, #coordinates:": "",
+    "#property:, #statements:, numberofarticles, pagesincategory:": UNKNOWN,
+}
