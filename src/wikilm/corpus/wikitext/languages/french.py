@@ -2,7 +2,7 @@
 
 import re
 
-from wikilm.corpus.wikitext.calls import Locale, content, joined, pairs
+from wikilm.corpus.wikitext.calls import Locale, content, pairs
 from wikilm.corpus.wikitext.characters import UNKNOWN
 from wikilm.corpus.wikitext.languages.language import Language
 from wikilm.corpus.wikitext.rules import foreign, french, numbers, subjects
@@ -27,12 +27,9 @@ _COUNTRIES = (
     "Turquie, Ukraine, Union européenne"
 )
 _DOUBTS = (
-    "référence nécessaire, références nécessaires, refnec, ref nec, réf nécessaire, ref nécessaire, "
-    "référence souhaitée, référence demandée, refsou, référence insuffisante, refins, source insuffisante, "
-    "référence incomplète, refinc, référence à confirmer, refconf, pas clair, non neutre, "
-    "passage non neutre, précision nécessaire, à attribuer, passage évasif, évasif, passage promotionnel, "
-    "passage à actualiser, interprétation personnelle, pertinence contestée, style à revoir, c'est-à-dire, "
-    "quand, qui, quoi, où, combien, comment, pourquoi, lequel"
+    "références nécessaires, refnec, refsou, refins, refinc, refconf, pas clair, non neutre, à attribuer, "
+    "précision nécessaire, évasif, interprétation personnelle, pertinence contestée, style à revoir, "
+    "c'est-à-dire, quand, qui, quoi, où, combien, comment, pourquoi, lequel"
 )
 
 FRENCH = Language(
@@ -77,7 +74,7 @@ FRENCH = Language(
         "tunité": french.dimensions(3),
         "euro, euros": numbers.amount("{} €"),
         "dollar, dollars": numbers.amount("{} $"),
-        "tmp, température": numbers.amount("{} °C"),
+        "tmp, température": french.temperature,
         "pourcentage": numbers.percentage,
         "x10": numbers.power_of_ten,
         "racine": numbers.root,
@@ -145,7 +142,7 @@ FRENCH = Language(
         "traduction": "{1}< (« {2} »)>",
         "langue, lang": "{texte|3|2}",
         "en langue, en lang": foreign.language_in_argument,
-        "arabe": joined(", ", "en arabe : {}"),
+        "arabe": french.arabic,
         "japonais": foreign.nihongo,
         "chinois": foreign.chinese,
         "api": "{1}",
@@ -160,6 +157,7 @@ FRENCH = Language(
         f"1er ({_MONTHS.replace(' ', '|')})": lambda call: f"{call.name} {call[1]}".strip(),
         french.ROMAN + r"(e|er|re)?( ?s\.?| (siècle|millénaire|république|dynastie).*)?": french.own_name,
         rf"[^\W\d]+(-\w+)? (ier|ire|{french.ROMAN})": french.own_name,
+        r"(r[ée]f(érence)?|source|passage) (n[eéo]|à |in|sou|dem|dét|obs|sec|pro|[ée]va|con).*": "{1}",
         r", ?etc\.?": ", etc.",
         f"en ({'|'.join(_LANGUAGES.values())}|grec)": french.in_named_language,
         r"lang-[a-z-]+": french.in_language,

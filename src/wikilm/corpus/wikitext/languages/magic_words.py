@@ -52,8 +52,8 @@ _WORDS = {
         "форматировать число:, форматчисла:, עיצוב מספר:, صيغة رقم:, آرایش‌عدد:, 数整形:, 数値フォーマット:, "
         "格式化数字:, 수형식:, formázottszám:, formatangka:, muotoileluku:, formateranum:"
     ),
-    "lc:": "klein:, minus:, minúsculas:, minúscula:, minuscolo:, kl:, małe:, малые буквы:, 小文字:, 小写:, 소문자:",
-    "uc:": "gross:, majus:, mayús:, maiúscula:, maiuscolo:, hl:, wielkie:, большие буквы:, 大文字:, 大写:, 대문자:",
+    "lc:": ("klein:, minus:, minúsculas:, minúscula:, minuscolo:, kl:, małe:, малые буквы:, 小文字:, 小写:"),
+    "uc:": ("gross:, majus:, mayús:, maiúscula:, maiuscolo:, hl:, wielkie:, большие буквы:, 大文字:, 大写:"),
     "lcfirst:": "initial klein:, initminus:, primerominus:, klerste:, odmałej:, первая буква маленькая:",
     "ucfirst:": "initial gross:, initmajus:, primeromayus:, hlerste:, odwielkiej:, первая буква большая:",
     "plural:": "pluriel:, plurale:, meervoud:, множественное число:, множина:, רבים:, جمع:, monikko:",

@@ -124,7 +124,8 @@ ROMANIAN = Language(
         decimal=",",
         thousands=".",
         months=(
-            "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie"
+            "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie "
+            "decembrie"
         ),
         foreign="{language} {text}",
         language_names=_ROMANIAN_NAMES,
@@ -144,7 +145,8 @@ ROMANIAN = Language(
         "afi": "{1}",
         "nihongo": lambda call: foreign.nihongo(call).replace(f"{call[2]}, ", f"{call[2]} ", 1),
         "date înlănțuite de la wikidata": UNKNOWN,
-        "necesită citare, nc, date biografice": "",
+        "necesită citare, nc, fact, citation needed, necesită clarificare, cine, când": "{1}",
+        "date biografice": "",
     },
     families={"citat .*|ciot.*": ""},
 )

@@ -154,11 +154,15 @@ def _convert(given: _Given, code: str, decimals: int | None, abbreviate: bool, c
     if step := read_number(call["round"]):
         values, decimals = [math.floor(value / step + 0.5) * step for value in values], int(step < 1)
     if decimals is None and (figures := read_integer(call["sigfig"])):
-        decimals = figures - 1 - min(map(_magnitude, values))
-    if decimals is None:
+        places = [figures - 1 - _magnitude(value) for value in values]
+    elif decimals is None:
         pairs = zip(given.numbers, values, strict=True)
-        decimals = max(_default_decimals(given, number, target, value) for number, value in pairs)
-    texts = [_write_number(value, decimals, target, call) for value in values]
+        places = [max(_default_decimals(given, number, target, value) for number, value in pairs)] * len(
+            values
+        )
+    else:
+        places = [decimals] * len(values)
+    texts = [_write_number(value, place, target, call) for value, place in zip(values, places, strict=True)]
     if call["disp"] in ("number", "output number only"):
         return _join(texts, given.joints, call, converted=True)
     return _write(texts, given.joints, target, abbreviate, call, converted=True)

@@ -62,6 +62,8 @@ def nihongo(call: Call) -> str:
         kanji, romaji = labelled(call, "ja", kanji), romaji and f"Hepburn: {romaji}"
     order = {"nihongo3": [romaji, kanji, english], "nihongo krt": [kanji, romaji, english]}
     words = order.get(call.name, [english, kanji, romaji] if english else [romaji, kanji])
+    if not english and not romaji and call.name == "nihongo":  # the writer has given the word already
+        return f"({', '.join(filter(None, [kanji, call['4|extra']]))})" if kanji else ""
     first, *rest = [word for word in [*words, call["4|extra"]] if word] or [""]
     return " ".join(filter(None, [first, f"({', '.join(rest)})" if rest else "", call["5|extra2"]]))
 

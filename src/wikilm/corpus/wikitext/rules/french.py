@@ -58,7 +58,7 @@ def periods(unit: str, era: str = "", has_own_joint: bool = False) -> Rule:
 def own_name(call: Call) -> str:
     """{{XIXe siècle}}, {{Ve République}} and {{Louis XIV}} say their own names."""
     name = _NUMERAL.sub(lambda numeral: numeral[0].upper(), call.name)
-    name = re.sub(r"(?<=e) ?s\.?$", " siècle", name).replace("j.-c.", "J.-C.").replace("répub", "Répub")
+    name = re.sub(r"(?<=e) s\.?$", "", name).replace("j.-c.", "J.-C.").replace("répub", "Répub")
     return re.sub(r"^\w+(?:-\w+)?(?= [IVXL])", lambda first: first[0].title(), name)
 
 
@@ -68,7 +68,9 @@ def ruler(shows_realm: bool) -> Rule:
     def rule(call: Call) -> str:
         parts = _RULER.fullmatch(call[1][:200])
         if not parts:
-            return f"{call[1].partition(' (')[0]} {call[2]}".strip()
+            return call[2] or call[1].partition(" (")[0]
+        if call[2].startswith(parts[1]):
+            return call[2]
         return f"{parts[1]} {call[2]}" if call[2] else parts[1] + (parts[2] if shows_realm else "")
 
     return rule
@@ -110,6 +112,19 @@ def time_of_day(call: Call) -> str:
         return f"{hours} h {minutes}".strip()
     parts = zip((hours, minutes, seconds, call[4]), (" h", " min", " s", ""), strict=True)
     return " ".join(number + unit for number, unit in parts if number)
+
+
+def temperature(call: Call) -> str:
+    """{{tmp|5|11|°C}} is "5 à 11 °C"."""
+    figures = [_number(word, call) for word in call.unnamed if word[0] in "-−+0123456789"]
+    unit = next((word for word in call.unnamed if word in ("K", "°F")), "°C")
+    return f"{' à '.join(figures)} {unit}" if figures else ""
+
+
+def arabic(call: Call) -> str:
+    """{{arabe|Tunis|تونس|tūnis}} is "Tunis (en arabe : تونس, tūnis)"."""
+    original = "en arabe : " + ", ".join(filter(None, [call[2], call[3], call[4]]))
+    return (f"{call[1]} ({original})" if call[1] else original) if call[2] else call[1]
 
 
 def in_named_language(call: Call) -> str:

@@ -185,6 +185,7 @@ UNITS = {
 
 def find_unit(code: str) -> Unit | None:
     """The unit with this code, which may start with a power of ten: e6acre is a million acres."""
+    code = code.replace("²", "2").replace("³", "3")
     if code in UNITS:
         return UNITS[code]
     for prefix, multiple in _MULTIPLES.items():
