@@ -77,7 +77,8 @@ def dropped_titles(tokens: Path) -> list[str]:
 
 def with_datasketch(rows: list[dict[str, str]]) -> list[str]:
     """The same runs, places, bands and threshold, through its bulk interface."""
-    near, kept, dropped = LIKENESS["near"], {}, []
+    near, dropped = LIKENESS["near"], []
+    kept: dict[str, MinHash] = {}
     index = MinHashLSH(num_perm=near.places, params=(near.bands, 4))
     words = (row["text"].lower().encode().split() for row in rows)
     runs = (map(b" ".join, zip(*(each[at:] for at in range(RUN)), strict=False)) for each in words)
@@ -142,7 +143,7 @@ def main() -> None:
             )
 
         copies = use_source(root, options.data, 10 * options.megabytes)
-        small = sorted((each["near"] for each in rounds), key=total)[len(rounds) // 2]
+        small = sorted((each["near"] for each in rounds), key=total)[(len(rounds) - 1) // 2]
         large = run_stages(root, "near")
         print("\n| with `near`, at ten times the size | seconds | peak memory, MB |\n| --- | --- | --- |")
         for stage in STAGES:

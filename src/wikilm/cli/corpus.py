@@ -137,11 +137,13 @@ def _labelled(label: str, text: str) -> str:
 
 
 def _counts(counts: Mapping[str, int], most: int | None = MOST_LISTED) -> str:
-    return ", ".join(f"{_short(name, 30)} {count:,}" for name, count in Counter(counts).most_common(most))
+    return ", ".join(f"{_short(name, 30)} ({count:,})" for name, count in Counter(counts).most_common(most))
 
 
 def _short(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 3]}..."
+    """Cut at a space, in scripts that have one nearby."""
+    space = text.rfind(" ", most // 2, most - 3)
+    return text if len(text) <= most else f"{text[: space if space > 0 else most - 3]}..."
 
 
 def _articles(title: str) -> list[dict[str, Any]]:

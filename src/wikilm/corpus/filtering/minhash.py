@@ -7,6 +7,7 @@ with another hash (fast similarity sketching: Dahlgaard, Knudsen and Thorup, 201
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -82,7 +83,7 @@ def _hash_words(text: np.ndarray, at: int, end: int, spellings: np.ndarray, hash
     """Put a hash of each word in `hashes`, and count them. A branch at each word's end would mispredict."""
     count = word = 0
     while at < end:
-        code = np.int64(text[np.uint64(at)])
+        code: Any = np.int64(text[np.uint64(at)])
         at += 1
         if code >= 0x80:
             following = 1 + (code >= 0xE0) + (code >= 0xF0)
@@ -90,11 +91,11 @@ def _hash_words(text: np.ndarray, at: int, end: int, spellings: np.ndarray, hash
             for byte in range(at, min(at + following, end)):
                 code = code << 6 | text[byte] & 0x3F
             at, code = at + following, min(code, 0x10FFFF)
-        spelling = np.int64(spellings[np.uint64(code)])
+        spelling: Any = np.int64(spellings[np.uint64(code)])
         hashes[np.uint64(count)] = word = (word + spelling) * (MIX if spelling > SPACE else 1)
         ends = (spelling == SPACE) | (spelling >= ALONE)
         count += ends & (word != SPACE)
-        word &= np.int64(ends) - 1
+        word *= not ends
     hashes[count] = word + SPACE if word else 0  # as if a space followed
     return count + (word != 0)
 
