@@ -17,6 +17,7 @@ from wikilm.corpus.ingest.params import IngestParams
 from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
 from wikilm.errors import WikilmError
 from wikilm.evaluation.params import EvaluateParams
+from wikilm.pipeline.yaml_limits import bounded_text
 from wikilm.report.params import SampleParams
 from wikilm.storage.files import write_text
 from wikilm.training.params import TrainParams
@@ -72,7 +73,7 @@ def set_params(path: Path, values: Mapping[str, Any], blame: Path | None = None)
 def read_yaml(path: Path) -> dict[str, Any]:
     """Read a file of blocks as YAML 1.2, as DVC does."""
     try:
-        document = _yaml().load(path.read_text(encoding="utf-8-sig"))
+        document = _yaml().load(bounded_text(path))
     except UnicodeDecodeError as error:
         raise WikilmError(f"{path} is not UTF-8, the one encoding that DVC reads; save it so") from error
     except MarkedYAMLError as error:
