@@ -99,6 +99,7 @@ def test_a_cut_tar_is_an_error_and_the_files_before_the_cut_can_be_kept(ingested
     cut = tar({"a.txt": "First.", "b.jsonl": json_lines([{"text": "Second."}])})[:end]
     with pytest.raises(WikilmError, match=r"data is cut short.*allow_truncated"):
         ingested(cut)
+    assert ingested(cut, allow_truncated=True).column("text") == ["First."]
 
 
 @each_kind
