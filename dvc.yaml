@@ -49,7 +49,7 @@ stages:
   evaluate:
     cmd: python -m stages.evaluate
     params: [evaluate]
-    outs: [reports/articles.parquet]
+    outs: [reports/articles.parquet, reports/validation.parquet]
     metrics: [metrics/evaluate.json: { cache: false }]
     plots:
       - metrics/coverage.csv: { cache: false, x: min_count, y: coverage, title: Coverage against cutoff }
@@ -60,14 +60,14 @@ stages:
   sample:
     cmd: python -m stages.sample
     params: [sample]
-    outs: [reports/samples.md, reports/samples.json]
+    outs: [reports/samples.md, reports/samples.json, reports/passage.json]
     deps: [stages/sample.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/dataset,
-           src/wikilm/model, src/wikilm/report, model]
+           src/wikilm/model, src/wikilm/report, model, data/encoded]
 
   report:
     cmd: python -m stages.report
     outs: [reports/report.html, reports/plots]
     deps: [stages/report.py, src/wikilm/storage, src/wikilm/model, src/wikilm/evaluation, src/wikilm/report,
-           pinned, model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
+           model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
            metrics/evaluate.json, metrics/history.csv, metrics/coverage.csv, metrics/frequency.csv,
-           reports/articles.parquet, reports/samples.json]
+           reports/articles.parquet, reports/samples.json, reports/passage.json]

@@ -70,10 +70,7 @@ evaluate:
   cache_states: 3000        # earlier tokens of the article that the neural cache recalls
 
 sample:
-  prompts:                  # texts to continue
-  - The river
-  - It is the largest
-  - In the
+  prompts: null             # a list of texts to continue; null takes openings of validation articles
   words: 50                 # tokens added to each
   temperature: 0.8          # lower is tamer; 0 always takes the likeliest word
   seed: 0                   # another seed gives other samples

@@ -7,3 +7,6 @@ train:
   pair_bits: 18
   topic_span: 100
   cooldown: 0.6
+
+sample:
+  prompts: null
