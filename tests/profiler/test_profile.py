@@ -3,8 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+from tests.corpus.tokens.word_stages import build, random_rows
+from tests.corpus.words.ready import byte_level, saved
 from tests.training.corpora import SMALL
+from wikilm.corpus.tokens.params import TokenizeParams, VocabParams
 from wikilm.errors import WikilmError
+from wikilm.model.catalog import NETWORKS
 from wikilm.profiler.profile import Report, compare, profile, render
 from wikilm.profiler.verdict import PHASES, Timings, judge
 from wikilm.training.batches import ShuffledText
@@ -34,6 +38,24 @@ def test_a_heavy_model_gets_the_model_verdict(corpus):
     report = profile(replace(SMALL, hidden=128, seq_len=32), corpus / "encoded", corpus / "vocab", steps=10)
     assert report.verdict == "model bound"
     assert all(words in render(report) for words in (*PHASES, "3 shard(s)", "Evidence: ", "Try next: "))
+
+
+@pytest.mark.parametrize("model", NETWORKS)
+@pytest.mark.parametrize("tokens", ["words", "subwords", "ready"])
+def test_each_network_is_profiled_on_each_kind_of_token(tmp_path, model, tokens):
+    ready = saved(byte_level(), tmp_path) if tokens == "ready" else None
+    rules = TokenizeParams("words" if tokens == "words" else "subwords")
+    build(tmp_path, random_rows(20), rules, cutoffs=VocabParams(1, 300), ready=ready)
+    params = replace(SMALL, model=model, pair_bits=8, topic_span=10)
+    report = profile(params, tmp_path / "encoded", tmp_path / "vocab", steps=10)
+    assert report.timings.steps == 10 and report.verdict != "not enough evidence"
+    assert all(report.timings.phases[phase] > 0 for phase in ("forward", "backward", "update"))
+
+
+def test_shards_of_another_vocabulary_are_refused(corpus, tmp_path):
+    build(tmp_path, random_rows(20))
+    with pytest.raises(WikilmError, match="another vocabulary"):
+        profile(SMALL, tmp_path / "encoded", corpus / "vocab")
 
 
 def test_one_step_is_not_enough_evidence(corpus):
