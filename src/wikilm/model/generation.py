@@ -11,6 +11,7 @@ from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.network import Network
 from wikilm.model.scoring import WINDOW
+from wikilm.runtime.cores import fair_threads
 
 # A model that copies falls into loops. So it never copies from a place whose last tokens are the present
 # ones, this many of them. Scores are not touched by this.
@@ -80,7 +81,8 @@ class Writer:
     @torch.no_grad()
     def _next_logits(self) -> np.ndarray:
         network = self._network
-        for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
-            outputs, self._state = network(tokens[:, None], self._state)
-            prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, BARRED_RUN)
+        with fair_threads(network.device):
+            for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
+                outputs, self._state = network(tokens[:, None], self._state)
+                prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, BARRED_RUN)
         return prediction.log_probabilities[0].cpu().numpy()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch.nn.functional import layer_norm, pad
 
 from wikilm.model.catalog import PAIR_WIDTH, NetworkConfig
 from wikilm.model.copying import Cues
@@ -116,7 +116,7 @@ class Network(nn.Module, ABC):
         x = words if pairs is None else words + pad(pairs, (0, words.shape[-1] - pairs.shape[-1]))
         x = drop(drop(x * INPUT_GAIN, masks.get("words")), masks.get("inputs"))
         y, after = self.run_layers(x, starts, state, masks, dtype)
-        features = self.norm(self.projection(y))
+        features = self._normalised(self.projection(y))
         if pairs is not None:
             after["previous"] = tokens[-1]
         if self.topic is not None:
@@ -126,6 +126,12 @@ class Network(nn.Module, ABC):
             features = features + shift
         features = drop(features * OUTPUT_GAIN, masks.get("features"))
         return features if self.cues is None else torch.cat([features, self.cues(y)], dim=-1), after
+
+    def _normalised(self, x: Tensor) -> Tensor:
+        """LayerNorm sums its own gradient by thread. In two parts it gives the same bits on any number."""
+        if self.cues is None:  # these keep the bits that they have in the release
+            return self.norm(x)
+        return torch.addcmul(self.norm.bias, layer_norm(x, x.shape[-1:]), self.norm.weight)
 
 
 def drop(x: Tensor, mask: Tensor | None) -> Tensor:

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from wikilm.model.device import fp32_precision
 from wikilm.model.network import Network
+from wikilm.runtime.cores import fair_threads
 
 T = TypeVar("T")
 
@@ -68,7 +69,7 @@ def score_windows(network: Network, batch: Sequence[np.ndarray]) -> Iterator[Win
 
         window = torch.from_numpy(tokens).to(network.device)
         state = {name: tensor[: len(lanes)] for name, tensor in state.items()}
-        with fp32_precision(network.device, "ieee"):
+        with fair_threads(network.device), fp32_precision(network.device, "ieee"):
             padded, state = network(window[:-1], state)
             outputs = [padded[:length, lane] for lane, length in enumerate(lengths)]
             texts = [window[: length + 1, lane] for lane, length in enumerate(lengths)]

@@ -16,6 +16,7 @@ from wikilm.model.device import fp32_precision
 from wikilm.model.head import TrainingLoss
 from wikilm.model.network import Masks, Network
 from wikilm.model.softmax import Negatives, Words
+from wikilm.runtime.cores import fair_threads
 from wikilm.training.batches import PADDING
 from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import CudaGraph, choose_dtype
@@ -146,11 +147,12 @@ class Trainer:
         self._dropout.draw(chance.getrandbits(63))
         self._ids.copy_(ids)
         self._lr.fill_(lr)
-        with fp32_precision(self._ranks.device, "ieee" if self.dtype == torch.float32 else "tf32"):
-            self._run()
-        for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
-            if isinstance(optimizer, WhitenedMomentum):
-                optimizer.observe(gradient, step)
+        with fair_threads(self._ranks.device):
+            with fp32_precision(self._ranks.device, "ieee" if self.dtype == torch.float32 else "tf32"):
+                self._run()
+            for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
+                if isinstance(optimizer, WhitenedMomentum):
+                    optimizer.observe(gradient, step)
         self.lap("update")
 
     def _learn(self) -> None:
