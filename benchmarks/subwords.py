@@ -11,14 +11,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pyarrow.compute as pc
 import tokenizers
 
 from benchmarks.options import corpus_parser
 from benchmarks.scale import SECONDS_BETWEEN_SAMPLES, growth, memory_of
-from wikilm.corpus.articles import read_shard, shard_paths, write_articles
+from wikilm.corpus.articles import read_shard, shard_name, shard_paths, write_manifest, write_shard
 from wikilm.corpus.dataset.shards import Split
 from wikilm.corpus.ingest.ingesting import ingest
 from wikilm.corpus.ingest.params import IngestParams
@@ -71,15 +74,12 @@ def compare_ids(project: Path) -> int:
 
 def multiply(articles: Path, times: int) -> None:
     """Each copy spells `d` in its own way, so that a quarter of its words are new, as in real new text."""
-    shards = [read_shard(path).to_pylist() for path in shard_paths(articles)]
-    rows = (
-        row | {"title": row["title"] + letter, "text": row["text"].replace("d", letter.upper() or "d")}
-        for letter in ["", *string.ascii_lowercase][:times]
-        for shard in shards
-        for row in shard
-    )
-    shutil.rmtree(articles)
-    write_articles(articles, rows, max(map(len, shards)))
+    shards, counts = [read_shard(path) for path in shard_paths(articles)], []
+    for letter, shard in product(["d", *string.ascii_uppercase][:times], shards):
+        shard = shard.set_column(1, "title", pc.binary_join_element_wise(shard["title"], letter, " "))
+        shard = shard.set_column(2, "text", pc.replace_substring(shard["text"], "d", letter))
+        counts.append(write_shard(articles / shard_name(len(counts)), shard.to_pylist()))
+    write_manifest(articles, counts, Counter())
 
 
 def report(data: Path, rounds: int, times: int) -> None:

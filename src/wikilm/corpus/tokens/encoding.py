@@ -28,6 +28,7 @@ from wikilm.storage.checked import narrowest
 def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str, int]:
     shards, rules = open_tokens(tokens)
     table, tokenizer = read_vocabulary(vocab)
+    read: Callable[[TokenShard, np.ndarray], _Ids]
     if rules == Pieces() and isinstance(tokenizer, Subwords):
         read = partial(_read_pieces, tokenizer, len(table))
     elif describe(rules) == describe(tokenizer):

@@ -67,7 +67,7 @@ class Subwords(Pieces):
 
     @property
     def end_token(self) -> str:
-        return _opened(self.source).id_to_token(self.end_id)
+        return str(_opened(self.source).id_to_token(self.end_id))
 
     def tokens(self) -> list[str]:
         """As the file spells them, by id."""
