@@ -2,12 +2,14 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from dvc.repo import Repo
 
-from tests.projects import wait_for
+from tests.waiting import wait_for
+from tests.windows import windows_files
 from wikilm.corpus.tokens.params import SplitParams, VocabParams
 from wikilm.errors import WikilmError
 from wikilm.pipeline import fingerprint
@@ -175,3 +177,9 @@ def test_a_stage_refuses_a_mistake_in_any_block_before_it_works(project):
     output = project.run("python", "-m", "stages.ingest", ok=False)
     assert output == "error: params.yaml: unknown key train.hiden; did you mean train.hidden?\n"
     assert not Path("data").exists()
+
+
+def test_unfinished_work_that_windows_cannot_delete_does_not_cost_the_result():
+    with ExitStack() as held, windows_files():
+        run(lambda: held.enter_context(unfinished()[0].open()))
+    assert OUT.read_text() == "result"

@@ -23,7 +23,7 @@ def aliases(levels, width):
         pytest.param("&self [*self]", r"\*self names no finished value", id="endless"),
         pytest.param("[" * 3000 + "]" * 3000, "nested deeper than the limit of 16", id="deep"),
         pytest.param(f"[{'word, ' * 50_000}]", "larger than the limit of 256 KiB", id="large"),
-        pytest.param(f"[0x{'f' * 5000}]", "a number is too long", id="number"),
+        pytest.param(f"[-0x{'f' * 5000}]", "a number is too long", id="number"),
     ],
 )
 def test_a_file_past_a_limit_is_refused(tmp_path, prompts, message):

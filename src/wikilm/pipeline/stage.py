@@ -91,7 +91,8 @@ class Stage:
                 main(self)
             self._check_code_and_params()
             if self._lock:
-                remove(self._scratch)
+                with suppress(PermissionError):  # Windows keeps a mapped file, which must not cost the result
+                    remove(self._scratch)
         except BaseException:
             with suppress(OSError):
                 remove(*self._outputs)

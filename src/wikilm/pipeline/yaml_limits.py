@@ -1,5 +1,6 @@
 """Limits on a YAML file. A few hundred bytes of aliases can stand for gigabytes, so they count too."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from wikilm.errors import WikilmError
 
 LARGEST = 256 << 10  # bytes of the file, and characters with each alias written out
 DEEPEST = 16
-LONGEST_NUMBER = 100  # characters
+LONG_NUMBER = re.compile(r"[-+]?[0-9][0-9a-fA-Fox_]{100,}")
 
 
 @dataclass
@@ -37,8 +38,8 @@ def bounded_text(path: Path) -> str:
             anchored[node.anchor] = node
         elif isinstance(event, events.ScalarEvent):
             node = anchored[event.anchor] = _Node(event.anchor, len(event.value) + 1)
-            if not event.style and event.value.isalnum() and event.value[0].isdigit():
-                fault = "a number is too long; shorten it" if node.size > LONGEST_NUMBER else ""
+            if not event.style and LONG_NUMBER.fullmatch(event.value):
+                fault = "a number is too long; shorten it, or put it in quotes if it is text"
         elif isinstance(event, events.AliasEvent) and not (node := anchored.get(event.anchor)):
             fault = (
                 f"*{event.anchor} names no finished value above it; write the value out, or quote the text"
