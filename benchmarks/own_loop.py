@@ -15,24 +15,26 @@ def compute(seconds: float) -> None:
         pass
 
 
-def reader(spend: Callable[[float], None], seconds: float, batches: int) -> Iterator[int]:
-    for number in range(batches):
+def reader(spend: Callable[[float], None], seconds: float, batches: int) -> Iterator[float]:
+    """Each batch is the time that it took to make."""
+    for _ in range(batches):
+        began = time.perf_counter()
         spend(seconds)
-        yield number
+        yield time.perf_counter() - began
 
 
-def timed(loader: Iterable[int]) -> float:
-    """Seconds that the loop spends outside its steps."""
-    started, stepping = time.perf_counter(), 0.0
-    for _ in loader:
+def timed(loader: Iterable[float]) -> float:
+    """Seconds that the loop spends outside its reader and its steps, whose own jitter would hide them."""
+    started, inside = time.perf_counter(), 0.0
+    for reading in loader:
         began = time.perf_counter()
         compute(STEP)
-        stepping += time.perf_counter() - began
-    return time.perf_counter() - started - stepping
+        inside += reading + time.perf_counter() - began
+    return time.perf_counter() - started - inside
 
 
 def main() -> None:
-    batches = 300
+    batches = 200
     loops = {
         "no work": (compute, 0.0),
         "sleeps 2 ms": (time.sleep, 0.002),

@@ -2,12 +2,12 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from typing import Any, Generic, TypeVar
 
-from wikilm.profiler.clocks import Effort, HostClock, clock_of_the_loop, helpers_efforts, own_effort
+from wikilm.profiler.clocks import Effort, HostClock, clock_of_the_loop, free_time, helpers_efforts
 from wikilm.profiler.verdict import (
     FEWEST_STEPS,
     MODEL_BOUND,
@@ -20,6 +20,8 @@ from wikilm.profiler.verdict import (
 )
 
 T = TypeVar("T")
+
+BOOK_EVERY = 16  # steps; a step leaves the caches cold, so the sums are cheaper in bulk
 
 
 def audit(loader: Iterable[T]) -> "Audit[T]":
@@ -101,8 +103,8 @@ class Audit(Generic[T]):
         return getattr(self._loader, name)
 
     def __iter__(self) -> Iterator[T]:
-        batches, starting = _started_lazily(self._loader), max(self._workers, 1)
-        numbers = count()
+        batches = chain(self._loader)  # lazy, so that starting the workers is part of the first fetch
+        numbers, starting = count(), max(self._workers, 1)
         if not self._clock:  # the first batch of each worker, and the first step, are slow but once
             for number, batch in zip(numbers, batches, strict=False):
                 yield batch
@@ -113,18 +115,20 @@ class Audit(Generic[T]):
         readers.start_pass()
         asked = clock.mark()
         for number in numbers:
-            before = own_effort(readers.crowded)
+            free, working = readers.free_time(), time.thread_time()
             try:
                 batch = next(batches)
             except StopIteration:
                 return
-            readers.own += own_effort(readers.crowded) - before
+            readers.own.working += time.thread_time() - working
+            readers.own.free += readers.free_time() - free
             got = clock.mark()
             yield batch
             self._pending.append((asked, got, asked := clock.mark(), number < starting))
-            self._book(clock, wait=False)
-            waits = number + 1 >= starting and self._waiting > self._computing * NOTABLE_SHARE / 2
-            if waits and readers.look(number):
+            if number < BOOK_EVERY or number % BOOK_EVERY == 0:
+                self._book(clock, wait=False)
+                if number + 1 >= starting and self._waiting > self._computing * NOTABLE_SHARE / 2:
+                    readers.look(number)
                 asked = clock.mark()
 
     def report(self) -> AuditReport:
@@ -144,18 +148,13 @@ class Audit(Generic[T]):
             self._computing += clock.seconds(got, done)
 
 
-def _started_lazily(loader: Iterable[T]) -> Iterator[T]:
-    """So that the start of a DataLoader's workers counts as the wait for the first batch."""
-    yield from loader
-
-
 class _Readers:
     """How busy those are who may be making the batches: the loop's own thread, other threads, processes."""
 
     def __init__(self) -> None:
         self.own = Effort(0, 0)  # during the fetches
-        self.crowded = False  # whether the loop's thread has to queue for a core
-        self._began = time.perf_counter(), own_effort(crowded=True)
+        self.free_time: Callable[[], float] = time.perf_counter  # cheaper, and as good unless cores are short
+        self._began = time.perf_counter(), free_time()
         self._helpers = (0.0, 0.0)  # the longest time for which they were watched, and their busy share in it
         self.start_pass()
 
@@ -163,13 +162,14 @@ class _Readers:
         self._first: dict[int, Effort] = {}
         self._next_look, self._gap = 0, 2
 
-    def look(self, number: int) -> bool:
+    def look(self, number: int) -> None:
         """Look around if that is due. It is slow, so the gap doubles each time."""
         if number < self._next_look:
-            return False
+            return
         self._next_look, self._gap = number + self._gap, 2 * self._gap
-        started, effort = self._began
-        self.crowded = (own_effort(crowded=True) - effort).free < 0.95 * (time.perf_counter() - started)
+        started, free = self._began
+        crowded = free_time() - free < 0.9 * (time.perf_counter() - started)
+        self.free_time = free_time if crowded else time.perf_counter
         watched, threads, processes = 0.0, 0.0, 0.0
         for task, is_thread, now in helpers_efforts():
             effort = now - self._first.setdefault(task, now)
@@ -179,7 +179,6 @@ class _Readers:
             else:
                 processes = max(processes, effort.busy_share)
         self._helpers = max(self._helpers, (watched, max(threads, processes)))
-        return True
 
     def busy_share(self) -> float:
         return min(max(self.own.busy_share, self._helpers[1]), 1)

@@ -66,21 +66,12 @@ class Effort:
     working: float  # seconds on a core
     free: float  # seconds in which it worked or slept, but did not queue for a core
 
-    def __add__(self, other: "Effort") -> "Effort":
-        return Effort(self.working + other.working, self.free + other.free)
-
     def __sub__(self, other: "Effort") -> "Effort":
         return Effort(self.working - other.working, self.free - other.free)
 
     @property
     def busy_share(self) -> float:
         return self.working / self.free if self.free > 0 else 0.0
-
-
-def own_effort(crowded: bool) -> Effort:
-    """That of this thread. Unless the machine is `crowded`, queueing is not worth the cost of asking."""
-    queued = queued_seconds(threading.get_native_id()) if crowded else 0.0
-    return Effort(time.thread_time(), time.perf_counter() - queued)
 
 
 def helpers_efforts() -> Iterator[tuple[int, bool, Effort]]:
@@ -91,21 +82,20 @@ def helpers_efforts() -> Iterator[tuple[int, bool, Effort]]:
     threads = {thread.native_id for thread in threading.enumerate()} - {threading.get_native_id()}
     for thread in psutil.Process().threads() if threads else []:
         if thread.id in threads:
-            yield thread.id, True, _effort(thread.id, thread.user_time + thread.system_time)
+            yield thread.id, True, Effort(thread.user_time + thread.system_time, free_time(thread.id))
     for child in multiprocessing.active_children():
         with suppress(psutil.Error):  # it has just ended
             process = psutil.Process(child.pid)
             times = process.cpu_times()
-            yield process.pid, False, _effort(process.pid, times.user + times.system)
+            yield process.pid, False, Effort(times.user + times.system, free_time(process.pid))
 
 
-def queued_seconds(task: int) -> float:
-    """Only Linux tells this. Without it, a busy reader on a crowded machine can pass for a sleeping one."""
-    try:
-        return int(Path(f"/proc/{task}/schedstat").read_bytes().split()[1]) / 1e9
-    except OSError:
-        return 0.0
+def free_time(task: int | None = None) -> float:
+    """A clock that stops while a thread or process queues for a core; by default this thread.
 
-
-def _effort(task: int, working: float) -> Effort:
-    return Effort(working, time.perf_counter() - queued_seconds(task))
+    Only Linux tells of that. Elsewhere, a busy reader on a crowded machine can pass for a sleeping one.
+    """
+    queued = 0
+    with suppress(OSError):
+        queued = int(Path(f"/proc/{task or threading.get_native_id()}/schedstat").read_bytes().split()[1])
+    return time.perf_counter() - queued / 1e9
