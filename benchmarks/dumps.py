@@ -11,6 +11,7 @@ from pathlib import Path
 from wikilm.storage.files import atomic
 
 SOURCES = ("dumps/enwiki-pages-articles1.xml-p10p30302.bz2", "rendered/enwiki-2025.xml.bz2")
+WHOLE_WIKI = "rendered/ltgwiki-whole.xml.bz2"
 HEAPS_EXPONENT = 0.6  # distinct words grow as this power of the length; English has 0.5 to 0.7
 
 _PAGE = re.compile(r"<page>.*?</page>", re.S)
@@ -23,13 +24,26 @@ def build_dump(data: Path, out: Path, megabytes: int) -> Path:
     """Write that many megabytes of XML to `out`, as one bz2 stream if its name ends in .bz2."""
     dumps = [bz2.decompress((data / name).read_bytes()).decode() for name in SOURCES]
     pages = [page for dump in dumps for page in _PAGE.findall(dump)]
+    return _write(out, dumps[0], _repeat(pages), megabytes, [])
+
+
+def build_dump_with_templates(data: Path, out: Path, megabytes: int) -> Path:
+    """The same from a wiki whose templates are at hand. They come last, after all their uses."""
+    dump = bz2.decompress((data / WHOLE_WIKI).read_bytes()).decode()
+    pages = _PAGE.findall(dump)
+    articles = [page for page in pages if "<ns>0</ns>" in page]
+    return _write(
+        out, dump, _repeat(articles), megabytes, [page for page in pages if "<ns>0</ns>" not in page]
+    )
+
+
+def _write(out: Path, model: str, pages: Iterator[str], megabytes: int, last: list[str]) -> Path:
+    ending = ("\n  ".join(last) + "\n</mediawiki>\n").encode()
     with atomic(out) as temporary, (bz2.open if out.suffix == ".bz2" else open)(temporary, "wb") as file:
-        size = file.write(dumps[0][: dumps[0].index("<page>")].encode())
-        for page in _repeat(pages):
-            if size >= megabytes * 1_000_000:
-                break
-            size += file.write(f"{page}\n  ".encode())
-        file.write(b"</mediawiki>\n")
+        size = file.write(model[: model.index("<page>")].encode()) + len(ending)
+        while size < megabytes * 1_000_000:
+            size += file.write(f"{next(pages)}\n  ".encode())
+        file.write(ending)
     return out
 
 

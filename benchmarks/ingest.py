@@ -1,4 +1,4 @@
-"""Ingest beside WikiExtractor and bare decompression, on one single-stream bz2 dump.
+"""Ingest beside WikiExtractor and bare decompression, on single-stream bz2 dumps without and with templates.
 
 Each is a whole process, start-up included, with the same number of workers.
 """
@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.dumps import build_dump
+from benchmarks.dumps import build_dump, build_dump_with_templates
 from benchmarks.options import corpus_parser
 
 INGEST = """
@@ -27,23 +27,18 @@ with bz2.open(sys.argv[1]) as file:
     while file.read(1 << 20):
         pass
 """
-DECOMPRESS_IN_PARALLEL = """
-import indexed_bzip2, sys
-with indexed_bzip2.open(sys.argv[1], parallelization=int(sys.argv[2])) as file:
-    while file.read(1 << 20):
-        pass
-"""
 PEER = "WikiExtractor --no-templates"
 
 
-def commands(dump: str, out: str, workers: str) -> dict[str, list[str]]:
-    extractor = ["-m", "wikiextractor.WikiExtractor", "--no-templates", "--quiet", "--processes", workers]
-    return {
-        "wikilm ingest": ["-c", INGEST, dump, out],
-        PEER: [*extractor, "--output", out, dump],
-        "decompression alone, `bz2` on one core": ["-c", DECOMPRESS, dump],
-        "decompression alone, `indexed_bzip2`": ["-c", DECOMPRESS_IN_PARALLEL, dump, workers],
+def commands(dump: Path, out: Path, workers: int, has_templates: bool) -> dict[str, list[str]]:
+    extractor = ["-m", "wikiextractor.WikiExtractor", "--quiet", f"--processes={workers}", f"--output={out}"]
+    tools = {
+        "wikilm ingest": ["-c", INGEST, str(dump), str(out)],
+        PEER: [*extractor, "--no-templates", str(dump)],
     }
+    if has_templates:
+        return tools | {"WikiExtractor with templates": [*extractor, str(dump)]}
+    return tools | {"decompression alone, `bz2` on one core": ["-c", DECOMPRESS, str(dump)]}
 
 
 def run(arguments: list[str], workers: int) -> tuple[float, float]:
@@ -60,29 +55,38 @@ def run(arguments: list[str], workers: int) -> tuple[float, float]:
     )
 
 
+def compare(tools: dict[str, list[str]], out: Path, megabytes: int, workers: int, rounds: int) -> None:
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in tools}
+    for _ in range(rounds):
+        for name, arguments in tools.items():
+            times[name].append(run(arguments, workers))
+            shutil.rmtree(out, ignore_errors=True)
+    print(f"| tool | seconds | MB of XML/s | cores busy | speed against {PEER} |")
+    print("| --- | --- | --- | --- | --- |")
+    for name, taken in times.items():
+        seconds, cpu = min(taken)
+        speed, lead = megabytes / seconds, min(times[PEER])[0] / seconds
+        print(f"| {name} | {seconds:.1f} | {speed:.1f} | {cpu / seconds:.1f} | {lead:.1f}× |")
+
+
 def main() -> None:
     parser = corpus_parser(__doc__)
-    parser.add_argument("--megabytes", type=int, default=100, help="of XML")
+    parser.add_argument("--megabytes", type=int, default=100, help="of XML; a tenth of it with templates")
     parser.add_argument("--rounds", type=int, default=3, help="each tool's best round counts")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the dumps for the next run")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        dump = build_dump(options.data, Path(folder, "dump.xml.bz2"), options.megabytes)
-        out = Path(folder, "out")
-        tools = commands(str(dump), str(out), str(options.workers))
-        times: dict[str, list[tuple[float, float]]] = {name: [] for name in tools}
-        for _ in range(options.rounds):
-            for name, arguments in tools.items():
-                times[name].append(run(arguments, options.workers))
-                shutil.rmtree(out, ignore_errors=True)
-
-    print(f"{options.megabytes} MB of XML, one bz2 stream, {options.workers} workers, best round\n")
-    print("| tool | seconds | MB of XML/s | cores busy | speed against WikiExtractor |")
-    print("| --- | --- | --- | --- | --- |")
-    for name, rounds in times.items():
-        seconds, cpu = min(rounds)
-        speed, lead = options.megabytes / seconds, min(times[PEER])[0] / seconds
-        print(f"| {name} | {seconds:.1f} | {speed:.1f} | {cpu / seconds:.1f} | {lead:.1f}× |")
+        for build, megabytes, kind in (
+            (build_dump, options.megabytes, "without"),
+            (build_dump_with_templates, max(options.megabytes // 10, 2), "with"),
+        ):
+            dump, out = Path(options.keep or folder, f"{megabytes}-{kind}.xml.bz2"), Path(folder, "out")
+            if not dump.exists():
+                build(options.data, dump, megabytes)
+            print(f"\n{megabytes} MB of XML {kind} template pages, {options.workers} workers, best round\n")
+            tools = commands(dump, out, options.workers, has_templates=kind == "with")
+            compare(tools, out, megabytes, options.workers, options.rounds)
 
 
 if __name__ == "__main__":

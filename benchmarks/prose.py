@@ -19,6 +19,15 @@ from wikilm.corpus.articles import read_shard, shard_paths
 from wikilm.corpus.ingest.ingesting import ingest
 from wikilm.corpus.ingest.params import IngestParams
 
+SETS = {
+    "English, rock musicians": ["enwiki-2025"],
+    "English, mixed subjects": ["enwiki-rebuilt", "enwiki-pairs"],
+    "English, fungi": ["enwiki-fungi"],
+    "French": ["frwiki-rebuilt"],
+    "Romanian": ["rowiki-rebuilt"],
+    "Latgalian, with its templates": ["ltgwiki-whole"],
+}
+PEER = [sys.executable, "-m", "wikiextractor.WikiExtractor", "--quiet", "--json"]  # it expands templates too
 UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
 
 
@@ -57,20 +66,21 @@ def scores(texts: dict[str, str], pages: list[dict]) -> str:
 
 def main() -> None:
     folder = data_parser(__doc__).parse_args().data / "rendered"
-    dump = folder / "enwiki-2025.xml.bz2"
-    with lzma.open(folder / "enwiki-2025.rendered.jsonl.xz") as lines:
-        pages = list(map(json.loads, lines))
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        peer = [sys.executable, "-m", "wikiextractor.WikiExtractor", "--no-templates", "--quiet", "--json"]
-        subprocess.run([*peer, "--output", work / "peer", dump], check=True)
-        tools = {
-            "wikilm": ingested(dump, work),
-            "WikiExtractor --no-templates": ingested(work / "peer", work),
-        }
-    print(f"{len(pages)} articles\n\n| tool | exact | lost | stray |\n| --- | --- | --- | --- |")
-    for tool, texts in tools.items():
-        print(f"| {tool} | {scores(texts, pages)} |")
+    print("| pages | articles | exact | lost | stray | WikiExtractor: exact | lost | stray |")
+    print("| --- " * 8 + "|")
+    for label, names in SETS.items():
+        pages: list[dict] = []
+        ours: dict[str, str] = {}
+        theirs: dict[str, str] = {}
+        for name in names:
+            with lzma.open(folder / f"{name}.rendered.jsonl.xz") as lines:
+                pages += map(json.loads, lines)
+            with tempfile.TemporaryDirectory() as work:
+                dump, extracted = folder / f"{name}.xml.bz2", Path(work, "peer")
+                subprocess.run([*PEER, "--output", extracted, dump], check=True)
+                ours |= ingested(dump, Path(work))
+                theirs |= ingested(extracted, Path(work))
+        print(f"| {label} | {len(pages)} | {scores(ours, pages)} | {scores(theirs, pages)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -92,6 +92,45 @@ def test_a_block_without_prose_leaves_nothing(block):
     assert clean(f"Before.\n{block}\nAfter.") == "Before.\nAfter."
 
 
+@pytest.mark.parametrize(
+    ("wikitext", "prose"),
+    [
+        ("Varn (as of {{x|1}}) grew (a fact <ref>n</ref>).", "Varn grew (a fact)."),
+        ("Varn (a town, counted {{x}}; see below) grew.", "Varn (a town, see below) grew."),
+        (
+            r"It is old. So <math>\begin{matrix}a\end{matrix}</math> holds. It is true.",
+            "It is old. It is true.",
+        ),
+        ("It is old. It is {{age|1900|1|1}} years old.", "It is old."),
+        ("It is round. Its area is:\n:<math>\\pi r^2</math>", "It is round. Its area is:\nπ r²"),
+        ("It is round. Its area is:\n:<math>\\unheardof r</math>\nSo.", "It is round.\nSo."),
+        ("He said {{x|it will not do}} and left.", "He said it will not do and left."),
+    ],
+)
+def test_what_must_go_leaves_no_hole(wikitext, prose):
+    assert clean(wikitext) == prose
+
+
+@pytest.mark.parametrize(
+    "held",
+    [
+        "<references/>\n* Reed, page 4",
+        "* [https://example.org The mill] (in Dutch)\n* https://example.org/weir",
+        "Books:\n* A book. ISBN 0-00-000000-0\n* Kalns J. Upes. Riga: Zvaigzne, 1990.\n* A leaflet",
+        "Reed, A. (1950). Mills. Varn Press.",
+    ],
+)
+def test_references_are_known_by_what_they_hold_unless_there_is_prose(held):
+    unlisted = Cleaner("xx", {}).clean
+    assert unlisted(f"Lead.\n== Olūti ==\n{held}\n== Next ==\nText.") == "Lead.\nNext\nText."
+    assert unlisted(f"== Olūti ==\nIt was written late.\n\n{held}").startswith("Olūti\nIt was written late.")
+
+
+def test_a_plain_list_is_no_section_of_references():
+    page = "== Works ==\n* Mills (1950)\n* 1960 – St. Anne founded [https://example.org]\n<references/>"
+    assert clean(page) == "Works\nMills (1950)\n1960 – St. Anne founded"
+
+
 def test_a_section_of_links_ends_at_the_next_heading_of_its_level():
     page = "== Life ==\nBorn.\n=== See also ===\n* Mills\n=== Death ===\nDied."
     assert clean(page) == "Life\nBorn.\nDeath\nDied."

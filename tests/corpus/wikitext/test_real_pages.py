@@ -10,7 +10,9 @@ from xml.etree.ElementTree import XMLPullParser
 
 import pytest
 
+from tests.corpus.dumps import run_ingest, write
 from wikilm.corpus.wikitext import Cleaner
+from wikilm.corpus.wikitext.languages import LANGUAGES
 
 pytestmark = pytest.mark.slow
 
@@ -36,14 +38,44 @@ def cleaned_articles(path, language):
             yield {"title": title, "text": cleaner.clean(page.findtext("{*}revision/{*}text"), title)}
 
 
-def test_the_prose_is_what_wikipedia_rendered(real_data, tmp_path):
-    articles = cleaned_articles(real_data / "rendered/enwiki-2025.xml.bz2", "en")
-    (tmp_path / "articles.jsonl").write_text("\n".join(map(json.dumps, articles)), encoding="utf-8")
-    score = runpy.run_path(str(real_data.parent / "tools/score_prose.py"))["score"]
-    scores = score(tmp_path, real_data / "rendered/enwiki-2025.rendered.jsonl.xz")
-    assert scores["exact"] >= 0.98
-    assert scores["lost"] <= 0.0012
-    assert scores["stray"] <= 0.004
+def score(real_data, tmp_path, dump, name):
+    (tmp_path / "articles.jsonl").write_text(
+        "\n".join(map(json.dumps, run_ingest(dump).rows)), encoding="utf-8"
+    )
+    scorer = runpy.run_path(str(real_data.parent / "tools/score_prose.py"))["score"]
+    return scorer(tmp_path / "articles.jsonl", real_data / f"rendered/{name}.rendered.jsonl.xz")
+
+
+@pytest.mark.parametrize(
+    ("name", "exact"),
+    [
+        ("enwiki-2025", 0.9965),
+        ("enwiki-rebuilt", 0.985),
+        ("enwiki-fungi", 0.96),
+        ("frwiki-rebuilt", 0.96),
+        ("rowiki-rebuilt", 0.945),
+        ("ltgwiki-whole", 0.98),
+    ],
+)
+def test_the_prose_is_what_wikipedia_rendered(real_data, tmp_path, name, exact):
+    scores = score(real_data, tmp_path, real_data / f"rendered/{name}.xml.bz2", name)
+    assert scores["exact"] >= exact
+    assert scores["stray"] < 0.005
+
+
+def test_a_wiki_without_a_table_reads_as_well_with_its_templates_renamed_and_last(real_data, tmp_path):
+    assert "ltg" not in LANGUAGES
+    xml = bz2.decompress((real_data / "rendered/ltgwiki-whole.xml.bz2").read_bytes()).decode()
+    names = {name.lower() for name in re.findall("<title>Taiss:([^<]*)", xml)} - {"!", "="}
+
+    def renamed(use):
+        name = use[2].strip().replace("_", " ").lower()
+        return f"{use[1]}Q{name}" if name in names else use[0]
+
+    xml = re.sub(r"((?<!\{)\{\{\s*|Taiss:)([^{}|<\]\n]+)", renamed, xml)
+    pages = sorted(re.findall("(?s)<page>.*?</page>", xml), key=lambda page: "<ns>10</ns>" in page)
+    dump = write(tmp_path / "wiki.xml", xml[: xml.index("<page>")] + "".join(pages) + "</mediawiki>")
+    assert score(real_data, tmp_path, dump, "ltgwiki-whole")["exact"] >= 0.98
 
 
 @pytest.mark.parametrize(

@@ -53,8 +53,12 @@ def plain(line: str) -> str:
     if "&" in line:  # html.unescape would also decode the "&copy" of "a=1&copy=2"
         line = _ENTITY.sub(_decode, line.replace("&nbsp;", " "))
     if not line.isprintable():
-        return " ".join(_INVISIBLE.sub("", line).split())
-    return " ".join(line.split()) if "  " in line else line.strip()
+        line = line.replace("\xa0", " ")  # by far the commonest
+        if not line.replace(GAP, "").isprintable():
+            return " ".join(_INVISIBLE.sub("", line).split())
+    while "  " in line:
+        line = line.replace("  ", " ")
+    return line.strip()
 
 
 def _decode(entity: re.Match[str]) -> str:

@@ -63,7 +63,6 @@ class Cleaner:
         text = self._sections.drop(text)
         text = drop_tables(text)
         text = self._hidden_links.drop(text)
-        text = resolve_variants(text)  # before templates too, which would take their bars for their own
         text = self._templates.expand(text, title)
         text = resolve_variants(text)
         text = drop_references(text)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 
-from wikilm.corpus.wikitext.braces import Nodes, parse
+from wikilm.corpus.wikitext.braces import Braces, Nodes, parse
 from wikilm.corpus.wikitext.characters import GAP, without_controls
 from wikilm.corpus.wikitext.tags import FOOTNOTE_LIST, resolve_opaque_tags
 
 MAX_DEFINITION = 300_000  # characters; a longer one is a table of data
 MAX_REDIRECTS = 3
+MAX_BOX_DEPTH = 4  # a template is known for a box if it gets one through no more than so many others
 CACHED_CHARACTERS = 2_000_000
 
 _REDIRECT = re.compile(r"\s*+[#＃] ?[^\s\[:#]{2,30}+\s*+:?\s*+\[\[:?[^\[\]|:]*+:([^\[\]|#]++)")
@@ -17,6 +18,7 @@ _ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.S)
 _NOT_INCLUDED = re.compile(
     r"<noinclude\s*+>.*?(?:</noinclude\s*+>|\Z)|</?(?:includeonly|noinclude) ?/?>", re.S | re.I
 )
+_LUA_BOX = re.compile(r"(?:safesubst:)?#invoke:.*(?:box|sidebar|hatnote|banner|table|ficha|карточка)", re.I)
 _LISTS_FOOTNOTES = re.compile(r"<references|#tag:\s*references", re.I)
 _EDGE = re.compile(
     r"""(?P<table> (?:^|(?<=[|=]))[ :]*+ (?: \{\| | \{\{\{!\}\} | \{\{\(!\}\} ) )
@@ -37,16 +39,26 @@ class Definitions:
         self._known: dict[str, Nodes | None] = {}
         self._size = 0
 
-    def get(self, written: str) -> Nodes | None:
+    def get(self, written: str, has_rule: Callable[[str], bool], depth: int = 0) -> Nodes | None:
         """The template's body without its boxes, so nothing for an infobox. None if it has no page."""
         if written not in self._known:
             if self._size > CACHED_CHARACTERS:
                 self._known, self._size = {}, 0
             page = self._follow(written)[1]
             text = "" if page is None else _words_of(page)
-            self._known[written] = None if page is None else parse(text)
+            nodes = [node for node in parse(text) if not self._calls_box(node, has_rule, depth)]
+            is_blank = all(isinstance(node, str) and not node.strip(f" \n{GAP}") for node in nodes)
+            self._known[written] = None if page is None else [] if is_blank else nodes
             self._size += len(text) + 100
         return self._known[written]
+
+    def _calls_box(self, node: str | Braces, has_rule: Callable[[str], bool], depth: int) -> bool:
+        if isinstance(node, str) or node.is_parameter or depth >= MAX_BOX_DEPTH:
+            return False
+        name = "".join(part for part in node.parts[0] if isinstance(part, str)).strip()
+        if _LUA_BOX.match(name):
+            return True
+        return len(node.parts[0]) == 1 and not has_rule(name) and self.get(name, has_rule, depth + 1) == []
 
     def target(self, written: str) -> str:
         """The name of the template to which this one redirects, or else its own."""
@@ -77,8 +89,7 @@ def _words_of(page: str) -> str:
     text = included_part(without_controls(page))
     if _LISTS_FOOTNOTES.search(text):
         return FOOTNOTE_LIST
-    text = without_boxes(resolve_opaque_tags(text))
-    return text if text.strip(f" \n{GAP}") else ""
+    return without_boxes(resolve_opaque_tags(text))
 
 
 def without_boxes(text: str) -> str:

@@ -21,6 +21,9 @@ _UNSEEN = re.compile(r"<[^<>]*+>|&#?\w++;|[\W_]")
 _NOTICE = re.compile(
     r"\s*+:++ *+(?:<small>)?''|\s*+<sup\b[^<>]*+>\W{0,9}?(?:&#91;|\[(?!\[)|\[\[[^\]|]*+\|\W*&#91;)"
 )
+_IN_ITALICS = re.compile(
+    rf"[\s{GAP}]*+(?:<[^<>]*+>\s*+)*+''(?!')(?:[^'\n]|'(?!')){{60}}"
+)  # "This article is a stub"
 _LUA_THAT_SHOWS_NOTHING = re.compile(r"check|track|categor|parameter|anchor", re.IGNORECASE)
 
 
@@ -46,7 +49,7 @@ class Expansion:
         self._steps = self._longest = self._length = 0  # of the present call
         self._depth = 0
         self._in_definition = False
-        self._missing = 0  # the templates met that are written in Lua, or have no page
+        self.missing = 0  # the templates met that are written in Lua, or have no page
 
     def expand(self, nodes: Nodes, length: int) -> str:
         """The wikitext that a call gives, which was `length` characters as it was written."""
@@ -102,15 +105,15 @@ class Expansion:
             return BRANCHING[meaning.name](first.strip(_SPACE), parts, partial(self._branch, frame))
         if meaning.name == "#invoke:":
             return self._lua(first, parts, frame)
-        if meaning.title and (body := self._rulebook.definitions.get(meaning.title)):
-            missing = self._missing
+        if body := self._rulebook.definition(meaning):
+            missing = self.missing
             words = self._by_definition(meaning.title, body, parts, frame)
-            if meaning.rule is None or (words and self._missing == missing and UNKNOWN not in words):
+            if meaning.rule is None or (words and self.missing == missing and UNKNOWN not in words):
                 return words or ("" if frame else GAP)
         if meaning.rule:
             return self._by_rule(meaning, first, parts, frame) or ("" if frame else GAP)
-        is_unknown = meaning.rule is None and self._rulebook.definitions.get(meaning.title) is None
-        self._missing += is_unknown
+        is_unknown = meaning.rule is None and body is None
+        self.missing += is_unknown
         return GAP if is_unknown or frame is None else ""
 
     def _branch(self, frame: _Frame | None, nodes: Nodes) -> str:
@@ -123,7 +126,7 @@ class Expansion:
         arguments = self._arguments(parts[1:], frame)
         if "$B" in arguments:  # Module:Unsubst only passes this on
             return self._text(arguments["$B"][0], frame)
-        self._missing += 1
+        self.missing += 1
         return GAP
 
     def _arguments(self, parts: list[Nodes], frame: _Frame | None) -> dict[str, tuple[Nodes, bool]]:
@@ -158,7 +161,7 @@ class Expansion:
         """Expand a definition within limits of its own, and leave only its words."""
         steps = self._steps = min(refusal.CALL_STEPS, self._page_steps) + refusal.SPARE
         growth = min(refusal.CALL_GROWTH, self._page_growth) + refusal.SPARE
-        self._longest, depth, missing = self._length + growth, self._depth, self._missing
+        self._longest, depth, missing = self._length + growth, self._depth, self.missing
         self._in_definition = True
         try:
             words = self._text(frame.body, frame)
@@ -170,12 +173,13 @@ class Expansion:
             self._page_steps = max(self._page_steps - (steps - self._steps), 0)
         self._page_growth = max(self._page_growth - max(len(words) - self._length, 0), 0)
         words = self._hidden_links.drop(without_boxes(words))
-        if _NOTICE.match(words) or not words.strip(f"\n{GAP}"):
+        is_notice = _NOTICE.match(words) or (not frame.values and _IN_ITALICS.match(words))
+        if is_notice or not words.strip(f"\n{GAP}"):
             return ""
-        if self._missing > missing and not _shows_any(words, frame.values):
+        if self.missing > missing and not _shows_any(words, frame.values):
             return ""  # only the trimmings are left
         self._counts["by_definition"] += 1
-        words = words.strip(GAP) if self._missing == missing else words
+        words = words.strip(GAP) if self.missing == missing else words
         return strip_emphasis(words) if "''" in words else words
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
+from wikilm.corpus.wikitext.braces import Nodes
 from wikilm.corpus.wikitext.calls import Rule, listed
 from wikilm.corpus.wikitext.characters import GAP
 from wikilm.corpus.wikitext.definitions import Definitions
@@ -30,7 +31,7 @@ class Rulebook:
     def __init__(
         self, languages: list[Language], definitions: Definitions, prefixes: Collection[str]
     ) -> None:
-        self.locale, self.definitions = languages[-1].locale, definitions
+        self.locale, self._definitions = languages[-1].locale, definitions
         self._prefixes = {*prefixes, "subst", "safesubst", "msg"}
         self._built_in = {name: rule for names, rule in FUNCTIONS.items() for name in listed(names)}
         self._rules = {
@@ -59,6 +60,13 @@ class Rulebook:
             written = rest
         return self._meaning(written[:255]), ""
 
+    def definition(self, meaning: Meaning) -> Nodes | None:
+        """The body of the template's own page: empty for a box, and None if there is none to use."""
+        return self._definitions.get(meaning.title, self._has_rule) if meaning.title else None
+
+    def _has_rule(self, written: str) -> bool:
+        return bool(self.look_up(written)[0].rule)
+
     def _find(self, written: str) -> Meaning:
         title = " ".join(written.replace("_", " ").replace(GAP, "").split())
         name = title.lower()
@@ -68,7 +76,7 @@ class Rulebook:
         if name in self._built_in or name in BRANCHING or name.startswith("#"):
             return Meaning(name, self._built_in.get(name))
         rule, is_own = self._rule(name)
-        if rule is None and (target := self.definitions.target(title).lower()) != name:
+        if rule is None and (target := self._definitions.target(title).lower()) != name:
             rule, is_own = self._rule(target)
             name = name if rule is None else target
         return Meaning(name, rule, "" if is_own or rule == "" else title)

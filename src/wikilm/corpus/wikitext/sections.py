@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 
 from wikilm.corpus.wikitext.characters import GAP
 from wikilm.corpus.wikitext.tags import FOOTNOTE_LIST
@@ -10,8 +11,8 @@ _JOINT = r"(?:,? (?:and|&|und|et|y|e|en|i|и|та|і|och|og) |\s?[,/・、]\s?)"
 _SECTION_END = {level: re.compile(rf"\n={{1,{max(level, 2)}}}+(?!=)") for level in range(1, 7)}
 _PARAGRAPH = re.compile(rf"\n[^\W\d](?![^\n]*?(?:ISBN|http))[^\n]{{150,}}+(?<=[.。:{GAP}])")
 
-_HEADING = re.compile(r"(\n=[^\n]*+)")
-_LONG_LINE = re.compile(r"\n[^\W\d][^\n]{300}")
+_HEADING = re.compile(r"\n=[^\n]*+")
+_LONG_LINE = re.compile(r"\n(?:\w|\[\[|'')[^\n]{300}")
 _UNSEEN = re.compile(r"<[^<>]*+>|\[\[[^\[\]|]*+\||\[\[|\]\]|''+")
 _OUTSIDE_LINK = re.compile(
     r"\[(?:https?:)?//[^\s\]]++ [^\]]++\]|^\[?(?:https?:)?//\S++|(?<!\[)https?://\S++|^www\."
@@ -54,17 +55,25 @@ class Sections:
 
 def drop_references(text: str) -> str:
     """Empty each section that holds footnote lists, citations or outside links, and no paragraph of prose."""
-    pieces = _HEADING.split(text)
-    for index in range(2, len(pieces), 2):
-        if not _LONG_LINE.search(pieces[index]) and _holds_references(pieces[index]):
-            pieces[index] = "\n"
-    return "".join(pieces)
+    kept = []
+    position = 0
+    for heading, following in pairwise([*_HEADING.finditer(text), None]):
+        start, end = heading.end() if heading else 0, following.start() if following else len(text)
+        if not _LONG_LINE.search(text, start, end) and _holds_references(text[start:end]):
+            kept += text[position:start], "\n"
+            position = end
+    return "".join([*kept, text[position:]])
 
 
 def _holds_references(section: str) -> bool:
+    if "." not in section and "<" not in section and "IS" not in section:  # as in most lists of names
+        return False
     cited = other = 0
     follows_footnotes = False
-    for source in filter(None, section.split("\n")):
+    lines = [line for line in section.split("\n") if line.strip(GAP)]
+    for source in lines:
+        if 2 * other >= len(lines) and not follows_footnotes:
+            return False
         follows_footnotes = follows_footnotes or (FOOTNOTE_LIST in source and not other)
         line = _UNSEEN.sub("", source).strip(f" *#:;{GAP}")
         if source[0] not in "*#":
@@ -82,6 +91,8 @@ def _holds_references(section: str) -> bool:
 
 
 def _is_citation(item: str) -> bool:
+    if "." not in item:
+        return False
     if link := _OUTSIDE_LINK.search(item):
         return link.start() < 10 or len(item) - len(link[0]) < 80
     return len(item) < 500 and bool(_YEAR.search(item) and _CITED.search(item))

@@ -12,6 +12,7 @@ from wikilm.corpus.wikitext.expansion import Expansion
 from wikilm.corpus.wikitext.links import HiddenLinks
 from wikilm.corpus.wikitext.refusal import CallRefused
 from wikilm.corpus.wikitext.rulebook import Meaning, Rulebook
+from wikilm.corpus.wikitext.variants import resolve_variants
 
 MAX_REPORTED_NAMES = 10_000
 
@@ -58,11 +59,9 @@ class Templates:
         return without_stray_closers("".join(pieces), "{", "}")
 
     def _words(self, meaning: Meaning, text: str, start: int, end: int, expansion: Expansion) -> str:
-        source = text[start + 2 : end - 2]
-        body = self._rulebook.definitions.get(meaning.title) if meaning.title else None
-        is_function = meaning.name.endswith(":") or text.startswith(
-            "{{", start + 2 + len(_match(_NAME, source))
-        )
+        source = resolve_variants(text[start + 2 : end - 2])  # whose bars part no arguments
+        body = self._rulebook.definition(meaning)
+        is_function = meaning.name.endswith(":") or source.startswith("{{", len(_match(_NAME, source)))
         if meaning.rule and not (body or is_function or "{{" in source or "[[" in source):
             try:  # the commonest kind of call needs no tree
                 return expansion.by_rule(meaning.name, meaning.rule, _read_arguments(source))
@@ -70,18 +69,19 @@ class Templates:
                 self.counts["refused"] += 1
                 return ""
         if meaning.rule or body or is_function:
-            refused = self.counts["refused"]
-            words = expansion.expand(parse(text[start:end]), end - start)
+            missing, refused = expansion.missing, self.counts["refused"]
+            words = expansion.expand(parse("{{" + source + "}}"), end - start)
             if words.strip(GAP) or meaning.rule or is_function or self.counts["refused"] > refused:
                 return words
+            body = [] if expansion.missing == missing else None  # it chose to say nothing, or is in Lua
         if body == [] or not _is_in_sentence(text, start, end):
             self.counts["without_words"] += 1
             return ""
-        return self._in_place_of_unknown(meaning.name, text, start, end, may_guess=body is None)
+        return self._in_place_of_unknown(meaning.name, text, start, end)
 
-    def _in_place_of_unknown(self, name: str, text: str, start: int, end: int, may_guess: bool) -> str:
+    def _in_place_of_unknown(self, name: str, text: str, start: int, end: int) -> str:
         """A template that holds nothing but a phrase, and follows a space, nearly always shows it."""
-        if may_guess and text[start - 1] == " " and (phrase := _PHRASE.fullmatch(text, start, end)):
+        if text[start - 1] == " " and (phrase := _PHRASE.fullmatch(text, start, end)):
             self.counts["guessed"] += 1
             return phrase[1]
         self.counts["dropped"] += 1

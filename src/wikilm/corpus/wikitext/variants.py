@@ -14,7 +14,7 @@ _SHOW_NOTHING = {"H", "T", "-", "D"}
 def resolve_variants(text: str) -> str:
     """Keep protected text, and the first spelling where there is one for each variant."""
     for _ in range(MAX_NESTING):
-        if "}-" not in text:
+        if "}" not in text or "}-" not in text:
             break
         text = _SPAN.sub(_resolve, text)
     return text

@@ -67,6 +67,8 @@ def ruler(shows_realm: bool) -> Rule:
 
     def rule(call: Call) -> str:
         parts = _RULER.fullmatch(call[1][:200])
+        if not parts and _RULER.fullmatch(call[2][:5]):  # the number stands apart
+            return f"{call[1]} {call[2]}"
         if not parts:
             return call[2] or call[1].partition(" (")[0]
         if call[2].startswith(parts[1]):
@@ -125,6 +127,12 @@ def arabic(call: Call) -> str:
     """{{arabe|Tunis|تونس|tūnis}} is "Tunis (en arabe : تونس, tūnis)"."""
     original = "en arabe : " + ", ".join(filter(None, [call[2], call[3], call[4]]))
     return (f"{call[1]} ({original})" if call[1] else original) if call[2] else call[1]
+
+
+def district(call: Call) -> str:
+    """{{arrondissement|8|Paris}} is "Paris 8e"."""
+    number = call[1] + ("er" if call[1] == "1" else "e")
+    return f"{call[2]} {number}" if call[2] else f"{number} arrondissement"
 
 
 def in_named_language(call: Call) -> str:
