@@ -20,6 +20,8 @@ from wikilm.tracking.outbox import CHECKPOINTS, ORIGIN, VOCABULARY
 from wikilm.tracking.packaging import NAME, logged_model
 from wikilm.tracking.store import Store, explained, open_client
 from wikilm.tracking.uploads import patience
+from wikilm.training.checkpoints import read_weights
+from wikilm.training.params import TrainParams
 
 CURE = "look the run or model up in `wikilm ui`"
 ATTEMPTS = 3  # a running run may replace a checkpoint while we fetch it
@@ -48,16 +50,12 @@ def download(uri: str, folder: Path) -> Path:
 
 
 def _from_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path) -> Path:
-    from wikilm.training.checkpoints import read_weights
-    from wikilm.training.params import TrainParams
-    from wikilm.training.step import network_config
-
     with patience(0):
         checkpoint = _best_checkpoint(store, run, folder)
         for name in (ORIGIN, VOCABULARY):
             store.files(run.info.artifact_uri).download_artifacts(name, str(folder))
     origin, vocabulary = Origin(**read_json(folder / ORIGIN)), Vocabulary.load(folder / VOCABULARY)
-    config = network_config(TrainParams(**origin.params), vocabulary)
+    config = TrainParams(**origin.params).network(len(vocabulary), vocabulary.end_id)
     if config.layers > LARGEST["layers"]:
         raise WikilmError(f"{ORIGIN} names {config.layers:,} layers, and the limit is {LARGEST['layers']}")
     step = int(checkpoint.stem.removeprefix("step-"))

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
@@ -52,7 +53,7 @@ class Outbox:
 
     def send(self) -> float:
         """Send what is waiting, and give the processor's time that this took."""
-        sizes, cost = {}, 0.0
+        sizes, cost = {}, -time.thread_time()
         for path in self._folder.rglob("[!.]*"):  # a file that is still being written has a hidden name
             with suppress(FileNotFoundError):
                 if path.is_file():
@@ -62,7 +63,7 @@ class Outbox:
             if path.suffix == ".safetensors":
                 self._delete_earlier(path.relative_to(self._folder))
             remove(path)
-        return cost
+        return cost + time.thread_time()
 
     def send_all(self) -> None:
         """Once nothing more will be put in."""

@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import url2pathname
+
+import pytest
+
+from tests.corpus.tokens.word_stages import build
+from tests.model.toys import ORIGIN
+from tests.tracking.runs import BLOCKS, only_run
+from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.tokens.params import TokenizeParams
+from wikilm.model.catalog import NetworkConfig, build_network
+from wikilm.model.language_model import LanguageModel
+from wikilm.model.store import save_model
+from wikilm.tracking.packaging import log_model, logged_model
+from wikilm.tracking.runs import create_run
+
+PREDICT = """
+import sys, mlflow, pandas
+model = mlflow.pyfunc.load_model(sys.argv[1])
+print(ascii(model.predict(pandas.DataFrame({"prompt": ["The café"]}), params={"words": 9})))
+"""
+
+
+@pytest.mark.slow
+def test_a_transformer_of_subwords_runs_from_its_logged_code_and_asks_for_tokenizers(store, tmp_path):
+    rows = [
+        {"id": name, "title": name, "text": "The café", "split": name} for name in ("train", "valid", "test")
+    ]
+    (folder := tmp_path / "subwords").mkdir()
+    build(folder, rows, TokenizeParams("subwords"))
+    vocabulary = Vocabulary.load(folder / "vocab")
+    config = NetworkConfig(
+        len(vocabulary), 8, 8, model="transformer", copy_window=8, end_id=vocabulary.end_id
+    )
+    model = LanguageModel(build_network(config).eval(), vocabulary)
+    save_model(model, Path("model"), ORIGIN)
+    log_model(store, create_run(store, ORIGIN, BLOCKS, {}), Path("model"))
+
+    package = Path(
+        url2pathname(logged_model(store.client, only_run(store)).artifact_location.removeprefix("file://"))
+    )
+    assert "tokenizers==" in (package / "requirements.txt").read_text()
+    (tmp_path / "hidden/wikilm").mkdir(parents=True)
+    (tmp_path / "hidden/wikilm/__init__.py").write_text("raise ImportError")
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "hidden")}
+    written = subprocess.check_output([sys.executable, "-c", PREDICT, package], env=env, text=True)
+    assert written.strip() == ascii([model.generate("The café", 9)])
