@@ -8,7 +8,7 @@ from functools import partial
 from wikilm.corpus.wikitext import refusal
 from wikilm.corpus.wikitext.braces import Braces, Nodes, split_argument
 from wikilm.corpus.wikitext.calls import Call, Rule, apply
-from wikilm.corpus.wikitext.characters import GAP, UNKNOWN
+from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN
 from wikilm.corpus.wikitext.definitions import without_boxes
 from wikilm.corpus.wikitext.emphasis import strip_emphasis
 from wikilm.corpus.wikitext.functions import BRANCHING
@@ -17,6 +17,7 @@ from wikilm.corpus.wikitext.refusal import CallRefused
 from wikilm.corpus.wikitext.rulebook import Meaning, Rulebook
 
 _SPACE = f" \n{GAP}"
+_NOT_GIVEN = SEAM + GAP + SEAM  # MediaWiki leaves such a parameter as it is written, so it is not empty
 _UNSEEN = re.compile(r"<[^<>]*+>|&#?\w++;|[\W_]")
 _NOTICE = re.compile(
     r"\s*+:++ *+(?:<small>)?''|\s*+<sup\b[^<>]*+>\W{0,9}?(?:&#91;|\[(?!\[)|\[\[[^\]|]*+\|\W*&#91;)"
@@ -91,7 +92,7 @@ class Expansion:
     def _parameter(self, node: Braces, frame: _Frame | None) -> str:
         name = self._text(node.parts[0], frame).strip(_SPACE)
         if frame is None or name not in frame.arguments:
-            return self._text(node.parts[1], frame) if len(node.parts) > 1 else GAP
+            return self._text(node.parts[1], frame) if len(node.parts) > 1 else _NOT_GIVEN
         if name not in frame.values:
             nodes, is_named = frame.arguments[name]
             value = self._text(nodes, frame.caller)
@@ -172,14 +173,15 @@ class Expansion:
             self._in_definition, self._depth = False, depth
             self._page_steps = max(self._page_steps - (steps - self._steps), 0)
         self._page_growth = max(self._page_growth - max(len(words) - self._length, 0), 0)
-        words = self._hidden_links.drop(without_boxes(words))
+        words = self._hidden_links.drop(without_boxes(words.replace(_NOT_GIVEN, GAP)))
         is_notice = _NOTICE.match(words) or (not frame.values and _IN_ITALICS.match(words))
         if is_notice or not words.strip(f"\n{GAP}"):
             return ""
         if self.missing > missing and not _shows_any(words, frame.values):
             return ""  # only the trimmings are left
         self._counts["by_definition"] += 1
-        words = words.strip(GAP) if self.missing == missing else words
+        if words.endswith(GAP) and self.missing == missing:
+            words = words.rstrip(_SPACE) + GAP  # a category takes the line end before it
         return strip_emphasis(words) if "''" in words else words
 
 

@@ -15,7 +15,7 @@ _HEADING = re.compile(r"\n=[^\n]*+")
 _LONG_LINE = re.compile(r"\n(?:\w|\[\[|'')[^\n]{300}")
 _UNSEEN = re.compile(r"<[^<>]*+>|\[\[[^\[\]|]*+\||\[\[|\]\]|''+")
 _OUTSIDE_LINK = re.compile(
-    r"\[(?:https?:)?//[^\s\]]++ [^\]]++\]|^\[?(?:https?:)?//\S++|(?<!\[)https?://\S++|^www\."
+    r"\[(?:https?:)?//[^\s\[\]]++ [^\[\]]++\]|^\[?(?:https?:)?//\S++|(?<!\[)https?://\S++|^www\."
 )
 _AUTHOR_AND_YEAR = re.compile(r"[^\W\d][\w'’ -]{1,30},? [^\W\da-z]\.[^\n]{0,80}?\([12]\d{3}\w?\)[.:,]")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")

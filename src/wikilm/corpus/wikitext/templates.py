@@ -43,7 +43,7 @@ class Templates:
         expansion, ends = Expansion(self._rulebook, self._hidden_links, self.counts, title), _Ends(text)
         pieces = []
         position = 0
-        while (start := text.find("{{", position)) >= 0:
+        while (start := _find_pair(text, "{", position)) >= 0:
             end = ends.of(start)
             meaning = self._rulebook.look_up(_match(_NAME, text, start + 2))[0]
             if not end or (meaning.rule is None and _has_run_away(text, start, end)):
@@ -101,13 +101,13 @@ class _Ends:
     def of(self, start: int) -> int:
         """The end of the call that starts here, or 0."""
         if self._rest is None:
-            find, count = self._text.find, self._text.count
-            position, depth = start + 2, 1
-            while (closer := find("}}", position)) >= 0:
-                depth += count("{{", position, closer) - 1
+            text, position, depth = self._text, start + 2, 1
+            while (closer := _find_pair(text, "}", position)) >= 0:
+                opener = text.find("{", position, closer)
+                depth += text.count("{{", opener, closer) - 1 if opener >= 0 else -1
                 position = closer + 2
                 if not depth:
-                    if position - start > 2000 and _has_run_away(self._text, start, position):
+                    if position - start > 2000 and _has_run_away(text, start, position):
                         break  # the calls inside it may be asked for
                     return position
             self._pair_all(start)
@@ -120,6 +120,12 @@ class _Ends:
                 opened.append(braces.start())
             elif opened:
                 self._rest[opened.pop()] = braces.end()
+
+
+def _find_pair(text: str, brace: str, position: int) -> int:
+    """To look for one character is ten times as quick as to look for two, and few braces stand alone."""
+    found = text.find(brace, position)
+    return found if found < 0 or text[found + 1 : found + 2] == brace else text.find(brace * 2, found)
 
 
 def _read_arguments(source: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from wikilm.corpus.wikitext.calls import Locale
 from wikilm.corpus.wikitext.rules.numbers import rounded
 
-MAX_TOKENS = 300
+MAX_TOKENS = 200
 
 _TOKEN = re.compile(r"[0-9.]+|[a-z]+|[<>!]=|<>|\S")
 _CONSTANTS = {"pi": math.pi, "e": math.e}
