@@ -28,15 +28,15 @@ vocab:
 
 train:
   model: lstm               # lstm or transformer
-  hidden: 256               # units in each LSTM layer, or in each feed-forward layer of a Transformer
-  embedding: 128            # width of a word's vector, and of a Transformer; null follows hidden
+  hidden: 192               # units in each LSTM layer, or in each feed-forward layer of a Transformer
+  embedding: 96             # width of a word's vector, and of a Transformer; null follows hidden
   layers: null              # null: one for an LSTM, two for a Transformer
   copy_window: 4096         # earlier tokens of the article that the model may copy from; 0 is off
   copy_train_window: 512    # training pays for just this many of them, until its last tenth
   pair_bits: 18             # word pairs get up to 2 ** this vectors of their own; 0 is off
   topic_span: 100           # tokens over which the model averages the article's words; 0 is off
-  dropout: 0.1              # share of each layer's outputs dropped
-  input_dropout: 0.1        # share of the word vectors' entries dropped
+  dropout: 0.0              # share of each layer's outputs dropped
+  input_dropout: 0.05       # share of the word vectors' entries dropped
   word_dropout: 0.0         # share of the input words dropped whole
   weight_dropout: 0.0       # share of the recurrent weights dropped
 
@@ -46,16 +46,16 @@ train:
   epochs: 3                 # passes over the text; null leaves it to max_steps
   max_steps: null           # stop after this many steps; null leaves it to epochs
 
-  lr: 0.015                 # peak learning rate; it warms up, then falls to zero
-  embedding_lr_scale: 2.0   # the word vectors learn at lr times this
-  parent_lr_scale: 0.2      # going on from a pinned model, lr is multiplied by this
+  lr: 0.012                 # peak learning rate; it warms up, then falls to zero
+  embedding_lr_scale: 3.0   # the word vectors learn at lr times this
+  parent_lr_scale: 0.1      # going on from a pinned model, lr is multiplied by this
   warmup_steps: 30          # steps until the peak; a tenth of the run at most
   cooldown: 0.6             # share of the run, at its end, in which the learning rate falls
   weight_decay: 0.1         # pull of the layers' weights towards zero
   embedding_decay: 0.1      # the same for the word vectors that a step touches
   clip: 1.0                 # limit on the norm of the layers' gradient
   loss: sampled             # sampled, or full: the exact softmax, many times slower
-  negatives: 512            # words that the sampled loss compares each target with
+  negatives: 1024           # words that the sampled loss compares each target with
   precision: auto           # auto, fp32, bf16 or fp16
   seed: 0                   # fixes the first weights, the order of the text and the dropout
 

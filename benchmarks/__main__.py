@@ -13,10 +13,13 @@ def main() -> None:
         ["ingest", *data, "--megabytes", "300", "--rounds", "2"],
         ["prose", *data],
         ["tokenize", *data],
+        ["subwords", *data],
         ["startup"],
         ["scale", *data],
         ["duplicates", *data],
         ["training", *data],
+        ["shared_machine", *data],
+        ["own_loop"],
         ["inference"],
         ["recipes", *data, "wikitext2-quick", "wikitext2"],
     ]

@@ -1,17 +1,22 @@
-"""Training speed on a GPU beside the plain script's. It needs no data, DVC or MLflow.
+"""All that a GPU has to show, in one command: its tests, a table of speeds, and the `wikitext2-gpu` recipe.
 
-The tokens are drawn by Zipf's law; speed depends on nothing else of them. Only the `default` recipe has the
-plain script's size.
+It needs no DVC or MLflow, and of the data only WikiText-2. Each part has a time limit, nine minutes in all,
+and its figures go to a file as soon as it ends.
+
+The table's tokens are drawn by Zipf's law; speed depends on nothing else of them.
 """
 
-import argparse
+import subprocess
+import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from benchmarks.options import data_parser
 from benchmarks.plain import PlainScript
 from benchmarks.recipes import read_recipe
 from wikilm.corpus.dataset.vocabulary import Vocabulary
@@ -57,12 +62,7 @@ def tokens_per_second(
     return steps * params.step_tokens / (time.perf_counter() - started)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=100)
-    steps, device = parser.parse_args().steps, choose_device()
-    if device.type == "cpu":
-        raise WikilmError("no GPU is in use; `python -m benchmarks.training` is the benchmark for a CPU")
+def print_speeds(device: torch.device, steps: int) -> None:
     cuda = device.type == "cuda"
     ways = {name: way for name, way in WAYS.items() if cuda or not way[1]}
     script = PlainScript(zipf_tokens(WORDS["default"]), WORDS["default"], device)
@@ -74,13 +74,53 @@ def main() -> None:
     print(f"The plain script trains {plain:,.0f} tokens/s, and the recipes:\n")
     print(f"| recipe | {' | '.join(ways)} | memory of the last |\n{'| --- ' * (len(ways) + 2)}|")
     for name, words in WORDS.items():
-        params, cells = TrainParams(**read_recipe(name).get("train", {})), []
+        params, cells = TrainParams(**read_recipe(name)["train"]), []
         for precision, graph in ways.values():
             if cuda:
                 torch.cuda.reset_peak_memory_stats(device)
             rate = tokens_per_second(replace(params, precision=precision), words, device, graph, steps)
             cells.append(f"{rate:,.0f}")
         print(f"| `{name}` | {' | '.join(cells)} | {peak_memory_mb(device):,.0f} MB |", flush=True)
+
+
+def run_parts(data: Path, out: Path, steps: int) -> bool:
+    """Run each part as a process, so that a fault or a hang in one leaves the others their say."""
+    given = ["--data", str(data)]
+    parts = {  # seconds, and arguments
+        "Tests": (150, ["pytest", "-q", "-p", "no:cacheprovider", "tests/training/test_gpu.py"]),
+        "Speed": (120, ["benchmarks.gpu", "--speed-only", "--steps", str(steps), *given]),
+        "Recipe": (260, ["benchmarks.recipes", "wikitext2-gpu", *given]),
+    }
+    passed = True
+    with out.open("w", encoding="utf-8", buffering=1) as file:
+        for name, (seconds, arguments) in parts.items():
+            print(f"\n## {name}\n", file=file)
+            try:
+                status = subprocess.run(
+                    [sys.executable, "-m", *arguments], stdout=file, timeout=seconds
+                ).returncode
+                fault = status and f"It failed with status {status}."
+            except subprocess.TimeoutExpired:
+                fault = f"It was stopped after {seconds} s."
+            if fault:
+                print(fault, file=file)
+                passed = False
+    return passed
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--out", type=Path, default=Path("gpu-figures.md"))
+    parser.add_argument("--steps", type=int, default=50, help="timed for each cell of the table")
+    parser.add_argument("--speed-only", action="store_true", help="just print the table")
+    arguments, device = parser.parse_args(), choose_device()
+    if device.type == "cpu":
+        raise WikilmError("no GPU is in use; `python -m benchmarks.training` is the benchmark for a CPU")
+    if arguments.speed_only:
+        return print_speeds(device, arguments.steps)
+    passed = run_parts(arguments.data, arguments.out, arguments.steps)
+    print(arguments.out.read_text(encoding="utf-8"))
+    sys.exit(not passed)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Training speed beside the plain script's on WikiText-2, the wait for data, and memory against corpus size.
 
 Both have an embedding of 128, 256 hidden units, the same vocabulary, batches of 32 x 32 and the same
-threads; the rest of ours is the defaults. They take turns, so that a change in load falls on both.
+threads; ours is timed without the copy head, pairs and topic, and with them.
+They take turns, so that a change in load falls on both.
 """
 
 import multiprocessing
@@ -35,7 +36,7 @@ from wikilm.training.train import train
 
 CPU = torch.device("cpu")
 OURS = TrainParams(hidden=HIDDEN, embedding=EMBEDDING, batch=BATCH, seq_len=SEQ_LEN, precision="fp32")
-ROUNDS, OUR_STEPS, PLAIN_STEPS = 3, 60, 3
+ROUNDS, OUR_STEPS, PLAIN_STEPS = 8, 20, 1
 SHARD_TOKENS = 2_000_000
 
 
@@ -72,9 +73,13 @@ def product_rate() -> float:
 
 def compare_speed(encoded: Path, vocab: Path) -> None:
     variants = {
-        "wikilm's defaults, fp32": (OURS, WINDOW_TOKENS),
+        "wikilm, fp32": (OURS, WINDOW_TOKENS),
         "the same, reading from the memory map every 20 steps": (OURS, 20 * OURS.step_tokens),
-        "wikilm, fp32, embedding 256": (replace(OURS, embedding=HIDDEN), WINDOW_TOKENS),
+        "with the copy head": (replace(OURS, copy_window=4096), WINDOW_TOKENS),
+        "with pairs and the topic too": (
+            replace(OURS, copy_window=4096, pair_bits=18, topic_span=100),
+            WINDOW_TOKENS,
+        ),
     }
     if cpu_has_bf16():
         variants["wikilm, bf16"] = replace(OURS, precision="bf16"), WINDOW_TOKENS

@@ -15,6 +15,8 @@ train:
   seq_len: 64
   epochs: 1
   lr: 0.002
+  embedding_lr_scale: 2.0
+  pair_bits: 22
   warmup_steps: 1000
   weight_decay: 0.02
   embedding_decay: 0.02

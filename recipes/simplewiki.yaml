@@ -6,9 +6,9 @@ vocab:
   min_count: 5
 train:
   hidden: 512
-  embedding: 256
-  dropout: 0.05
-  input_dropout: 0.05
+  embedding: 192
+  pair_bits: 20
+  input_dropout: 0.0
   batch: 128
   epochs: 2
   lr: 0.008

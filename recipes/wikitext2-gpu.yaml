@@ -1,4 +1,4 @@
-# WikiText-2 on a GPU, at the size of AWD-LSTM and aimed at its 65.8 (not yet run)
+# WikiText-2 on a GPU, aimed at test perplexity 52 in two minutes on an H100 (not yet run)
 tokenize:
   mode: whitespace
 vocab:
@@ -6,19 +6,23 @@ vocab:
   max_words: null
 train:
   hidden: 1024
-  embedding: 400
-  layers: 3
+  embedding: 320
+  layers: 2
+  copy_train_window: 2048
+  pair_bits: 0
   dropout: 0.3
-  input_dropout: 0.5
-  word_dropout: 0.1
-  weight_dropout: 0.5
+  input_dropout: 0.45
+  word_dropout: 0.12
+  weight_dropout: 0.45
   batch: 64
-  seq_len: 70
-  epochs: 60
-  lr: 0.005
-  warmup_steps: 300
+  seq_len: 64
+  epochs: 20
+  lr: 0.007
+  embedding_lr_scale: 2.5
+  warmup_steps: 200
   weight_decay: 0.3
   embedding_decay: 0.2
-  loss: full
+  negatives: 8192
   log_every: 100
-  eval_tokens: null
+  eval_every: 2040
+  eval_tokens: 50000

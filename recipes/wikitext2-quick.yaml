@@ -1,14 +1,18 @@
-# WikiText-2 in one epoch: a few minutes on a laptop's CPU
+# WikiText-2 in about two minutes on a laptop's CPU
 tokenize:
   mode: whitespace
 vocab:
   min_count: 1
   max_words: null
 train:
-  dropout: 0.0
+  hidden: 160
+  embedding: 64
   input_dropout: 0.0
-  epochs: 1
-  negatives: 1024
+  word_dropout: 0.02
+  epochs: 1.5
+  lr: 0.015
+  weight_decay: 0.2
+  embedding_decay: 0.2
   precision: fp32
-  eval_every: 1020
-  eval_tokens: 10000
+  eval_every: 2000
+  eval_tokens: 5000

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from tests.training.corpora import COPYING, KINDS, job_on, run, weight_bytes, write_corpus
+from tests.windows import windows_files
 from wikilm.errors import WikilmError
 from wikilm.model.scoring import total_loss
 from wikilm.training import train as loop
@@ -167,7 +168,8 @@ DAMAGE = {
 def test_a_damaged_checkpoint_gives_way_to_the_one_before(job, unbroken, damage, capsys):
     run_until(job, 25)
     DAMAGE[damage](job.checkpoints.path(20))
-    assert same(run(job), unbroken)
+    with windows_files():
+        assert same(run(job), unbroken)
     assert "020.safetensors is damaged" in (said := capsys.readouterr().err)
     assert "checkpoint of step 10" in said
     assert not (job.checkpoints.folder / "sprung").exists()

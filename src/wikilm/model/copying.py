@@ -5,7 +5,9 @@ stands for "ask the vocabulary's softmax", shares the probability out. This file
 `training/copy_gradient.py` is its fast twin for a training step on a CPU.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import torch
 from torch import Tensor, nn
@@ -81,27 +83,38 @@ class Recall:
         """The token after each place but the newest: [batch, places - 1]."""
         return self.tokens[:, MATCHES:]
 
-    def shares(self, barred_run: int | None = None) -> tuple[Tensor, Tensor]:
-        """The probability of each place [batch, time, places - 1], and of the sentinel [batch, time].
+    def runs(self) -> Iterator[Tensor]:
+        """Whether the last token is the same at a place as here; then the last two, and so on.
 
-        A place scores by its key, by the log of its distance, and by how many of the last tokens are the
-        same there as here. It is passed over if they are `barred_run` or more.
+        Each is [batch, time, places - 1], and false for the places that are not open to a position.
         """
         time, places = self.queries.shape[1], self.keys.shape[1]
-        *bonuses, slope, sentinel = self.scalars.split(1, dim=-1)
-        numbers = torch.arange(places, dtype=torch.int32, device=self.keys.device)
-        distances = numbers[-time:, None] - numbers[:-1]
-        scores = self.queries @ self.keys[:, :-1].mT
-        scores.addcmul_(slope, distances.clamp(min=1).to(scores.dtype).log_())
-        barred = (distances < 1) | (distances > self.reach[..., None].int())
-        run = ~barred
-        for length, bonus in enumerate(bonuses, 1):
+        run = self._open
+        for length in range(1, MATCHES + 1):
             tokens = self.tokens[:, MATCHES - length :][:, :places]
             run = run & (tokens[:, -time:, None] == tokens[:, None, :-1])
+            yield run
+
+    @cached_property
+    def _distances(self) -> Tensor:
+        numbers = torch.arange(self.keys.shape[1], dtype=torch.int32, device=self.keys.device)
+        return numbers[-self.queries.shape[1] :, None] - numbers[:-1]
+
+    @cached_property
+    def _open(self) -> Tensor:
+        return (self._distances >= 1) & (self._distances <= self.reach[..., None].int())
+
+    def shares(self) -> tuple[Tensor, Tensor]:
+        """The probability of each place [batch, time, places - 1], and of the sentinel [batch, time].
+
+        A place scores by its key, by the log of its distance, and by its run of equal tokens.
+        """
+        *bonuses, slope, sentinel = self.scalars.split(1, dim=-1)
+        scores = self.queries @ self.keys[:, :-1].mT
+        scores.addcmul_(slope, self._distances.clamp(min=1).to(scores.dtype).log_())
+        for bonus, run in zip(bonuses, self.runs(), strict=True):
             scores.addcmul_(bonus, run.to(scores.dtype))
-            if length == barred_run:
-                barred |= run
-        shares = torch.cat([scores.masked_fill_(barred, MASKED), sentinel], dim=-1).softmax(dim=-1)
+        shares = torch.cat([scores.masked_fill_(~self._open, MASKED), sentinel], dim=-1).softmax(dim=-1)
         return shares[..., :-1], shares[..., -1]
 
     def chances(self, targets: Tensor) -> tuple[Tensor, Tensor]:

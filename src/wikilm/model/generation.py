@@ -13,8 +13,8 @@ from wikilm.model.network import Network
 from wikilm.model.scoring import WINDOW
 from wikilm.runtime.cores import fair_threads
 
-# A model that copies falls into loops. So it never copies from a place whose last tokens are the present
-# ones, this many of them. Scores are not touched by this.
+# A model that copies falls into loops. So it copies no token that has already followed the last ones, this
+# many of them; its softmax may still choose that token. Scores are not touched by this.
 BARRED_RUN = 2
 
 

@@ -67,14 +67,22 @@ class Head:
     def predict(
         self, outputs: Tensor, tokens: Tensor, memory: Memory, last: int, barred_run: int | None = None
     ) -> Prediction:
-        """Read one text's outputs [time, width] and tokens [time], and predict after the `last` few."""
+        """Read one text's outputs [time, width] and tokens [time], and predict after the `last` few.
+
+        `barred_run` bars from copying the last token, and any that has followed that many last ones before.
+        """
         logs = torch.addmm(self.bias, self.features(outputs[-last:]), self.table.T).log_softmax(dim=1)
         if not self.window:
             return Prediction(logs, logs[:, :0])
         recall = self.recall(outputs[:, None], tokens[:, None], memory).last(last)
-        places, sentinel = recall.shares(barred_run)
-        copied = torch.zeros_like(logs).index_add_(1, recall.offered[0], places[0])
-        return Prediction(torch.logaddexp(logs + sentinel.T.log(), copied.log()), places[0])
+        (places,), sentinel = recall.shares()
+        copied = torch.zeros_like(logs).index_add_(1, recall.offered[0], places)
+        if barred_run:
+            (run,) = list(recall.runs())[barred_run - 1]
+            loops = torch.zeros_like(logs).index_add_(1, recall.offered[0], run.to(logs.dtype))
+            copied.masked_fill_(loops > 0, 0).scatter_(1, tokens[-last:, None], 0)
+        logs = torch.logaddexp(logs + sentinel.T.log(), copied.log())
+        return Prediction(logs.log_softmax(dim=1) if barred_run else logs, places)
 
     def exact_losses(
         self, outputs: Sequence[Tensor], texts: Sequence[Tensor], memories: Sequence[Memory]

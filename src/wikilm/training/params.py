@@ -36,7 +36,7 @@ class TrainParams:
 
     lr: float = limited(0.015, gt=0, le=LARGEST_RATE)
     embedding_lr_scale: float = limited(2.0, gt=0, le=LARGEST_RATE)
-    parent_lr_scale: float = limited(0.2, gt=0, le=LARGEST_RATE)
+    parent_lr_scale: float = limited(0.1, gt=0, le=LARGEST_RATE)
     warmup_steps: int = limited(30, ge=0, le=MOST)
     cooldown: float = limited(1.0, gt=0, le=1)
     weight_decay: float = limited(0.1, ge=0, le=LARGEST_RATE)
