@@ -1,4 +1,4 @@
-"""From a Wikipedia dump to a trained word-level LSTM language model.
+"""From a Wikipedia dump to a trained language model.
 
 >>> model = wikilm.load("model")
 >>> model.generate("The river", words=20)

@@ -25,7 +25,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="wikilm", message="wikilm %(version)s")
 def wikilm() -> None:
-    """From a Wikipedia dump to a word-level LSTM language model.
+    """From a Wikipedia dump to a trained language model.
 
     `dvc repro` runs the pipeline; these commands come before and after it.
 
