@@ -71,6 +71,12 @@ def test_a_run_scored_on_fewer_articles_is_compared_on_those_alone():
     assert "cut: scored on 1,000 tokens in 10 articles" in as_text(rows)
 
 
+def test_a_verdict_from_two_articles_comes_with_a_warning():
+    _, row = judge([entry("a", 5, articles=2), entry("b", 4, articles=2)])
+    assert (row.verdict, row.ratio_low < row.ratio < row.ratio_high < 1) == ("better", True)
+    assert "with 2 validation articles the interval is too narrow" in row.notes[0]
+
+
 def test_runs_without_article_scores_get_a_ratio_only_on_the_same_shards():
     entries = [entry("a", 5), entry("b", 4), entry("c", 4, "other")]
     for each in entries:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikilm.comparison.entries import DONE, Entry
-from wikilm.comparison.paired import Ratio, bits_ratio, perplexity_ratio
+from wikilm.comparison.paired import FEW, Ratio, bits_ratio, perplexity_ratio
 
 PERPLEXITY, BITS = "perplexity", "bits_per_byte"
 SEED = "train.seed"
@@ -108,6 +108,11 @@ def _set_against(first: Entry, entry: Entry, row: Row) -> None:
             row.notes.append("the lowercase model is flattered, since it never pays for capitals")
         if ratio.low is None:
             row.notes.append("one validation article is too few for an interval")
+        elif shared < FEW and ratio.low != ratio.high:
+            row.notes.append(
+                f"with {shared} validation articles the interval is too narrow, and shows only whether they "
+                "agree; raise split.valid before you trust it"
+            )
     elif first is entry or (first.key and (first.key, first.metrics) == (entry.key, entry.metrics)):
         row.measure, ratio = PERPLEXITY, Ratio(1.0, 1.0, 1.0)
     elif not (ours and theirs) and _scored_alike(first, entry):

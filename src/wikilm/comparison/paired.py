@@ -9,6 +9,7 @@ import numpy as np
 from wikilm.evaluation.articles import ArticleScore
 
 RESAMPLES = 2000
+FEW = 5  # with fewer articles a true 95% interval takes in almost everything, so the plain range is given
 
 Articles = Sequence[ArticleScore]
 
@@ -42,8 +43,10 @@ def _resampled(rows: np.ndarray, log_ratio: Callable[..., np.ndarray]) -> Ratio:
         return Ratio(math.exp(centre), *([1.0, 1.0] if centre == 0 else []))
     random = np.random.default_rng(0)
     draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
-    spread = np.std(log_ratio(*np.array([draw @ rows for draw in draws]).T))
+    resampled = log_ratio(*np.array([draw @ rows for draw in draws]).T)
+    if count < FEW:
+        return Ratio(math.exp(centre), *np.exp(np.quantile(resampled, [0.025, 0.975])).tolist())
     effective = max(rows[:, 0].sum() ** 2 / (rows[:, 0] ** 2).sum(), 2)
     student = np.quantile(np.abs(random.standard_t(effective - 1, 50_000)), 0.95)
-    margin = float(student * spread * math.sqrt(effective / (effective - 1)))
+    margin = float(student * np.std(resampled) * math.sqrt(effective / (effective - 1)))
     return Ratio(math.exp(centre), math.exp(centre - margin), math.exp(min(centre + margin, 700)))
