@@ -19,10 +19,13 @@ def flipped(data, place):
     return data[:place] + bytes([data[place] ^ 16]) + data[place + 1 :]
 
 
-@pytest.fixture(params=["compiled", "the standard module"])
+@pytest.fixture(params=["indexed_bzip2", "the standard module"])
 def decompressor(request, monkeypatch):
-    if request.param == "compiled":
-        monkeypatch.setattr(bzip2, "COMPILED_FROM", 0)
+    if request.param == "indexed_bzip2":
+        pytest.importorskip("indexed_bzip2")
+        monkeypatch.setattr(bzip2, "SMALL_BLOCK", 0)
+    else:
+        monkeypatch.setattr(bzip2, "indexed_bzip2", None)
 
 
 def test_the_blocks_of_one_stream_add_up_to_its_content(decompressor, monkeypatch):

@@ -6,6 +6,7 @@ Single-stream and multistream files are alike in this, and no index is needed.
 """
 
 import bz2
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,11 +15,16 @@ from typing import BinaryIO
 
 from wikilm.corpus.sources.pages import CUT_SHORT, Damaged
 
+try:
+    import indexed_bzip2
+except ImportError:
+    indexed_bzip2 = None
+
 BLOCK_MARK, END_MARK = 0x314159265359, 0x177245385090
 MARK_BITS, CRC_BITS = 48, 32
 LONGEST_BLOCK = 4 << 20  # compressed; more than the format allows
 READ_SIZE = 256 << 10
-COMPILED_FROM = 6 << 20  # bytes into a file; for less, the compiled decoder would not repay its start-up
+SMALL_BLOCK = 100 << 10  # compressed; indexed_bzip2 is the faster decompressor, but slow to start
 
 # What may lie between one stream's last block and the next one's first: padding, empty streams, a header.
 _GAP = re.compile(rb"[\0\s]*(?:BZh[1-9]\x17rE8P\x90\0\0\0\0[\0\s]*)*(?P<header>BZh[1-9])?")
@@ -87,14 +93,14 @@ def _decompress(segment: _Segment) -> tuple[bytes, str | None]:
     may_end_a_stream = not segment.stop or segment.stop % 8 == 0  # the next one would start on a byte
     for end in _find(END_MARK, data) if may_end_a_stream else []:
         with suppress(Damaged):  # this mark too can be there by chance
-            content = _unwrap(segment, end)
+            content = _unwrap(data, segment.start, end)
             gap = (end + MARK_BITS + CRC_BITS + 7) // 8
             return content, CUT_SHORT if gap > len(data) else _fault_in_gap(
                 data[gap : None if last else -1], last
             )
     if segment.stop is None:
         raise Damaged("is cut short or corrupt (its last bz2 block is not whole)")
-    return _unwrap(segment, segment.stop), None
+    return _unwrap(data, segment.start, segment.stop), None
 
 
 def _fault_in_gap(data: bytes, last: bool) -> str | None:
@@ -104,18 +110,15 @@ def _fault_in_gap(data: bytes, last: bool) -> str | None:
     return None
 
 
-def _unwrap(segment: _Segment, stop: int) -> bytes:
-    """Decompress the block that ends at this bit. A stream of one block ends in that block's own CRC."""
-    data, start = segment.data, segment.start
+def _unwrap(data: bytes, start: int, stop: int) -> bytes:
+    """Decompress the block between these bits. A stream of one block ends in that block's own CRC."""
     crc = _bits(data, start + MARK_BITS, start + MARK_BITS + CRC_BITS)
-    if segment.offset >= COMPILED_FROM:
-        from wikilm.corpus.sources.bzip2_block import decode
-
-        if content := decode(data, start + MARK_BITS + CRC_BITS, stop, crc):
-            return content
     bits = (((_bits(data, start, stop) << MARK_BITS) | END_MARK) << CRC_BITS) | crc
     length = stop - start + MARK_BITS + CRC_BITS
     stream = b"BZh9" + (bits << (-length % 8)).to_bytes((length + 7) // 8)
+    if indexed_bzip2 and len(stream) > SMALL_BLOCK:  # if it fails, the standard module has the last word
+        with suppress(Exception), indexed_bzip2.open(io.BytesIO(stream), parallelization=1) as reader:
+            return b"".join(iter(lambda: reader.read(1 << 20), b""))
     try:
         return bz2.decompress(stream)
     except (OSError, ValueError) as error:
