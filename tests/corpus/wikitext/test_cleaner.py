@@ -79,6 +79,7 @@ def test_punctuation_is_mended_around_what_was_dropped(wikitext, prose):
     [
         "{|\n| a\n{|\n| b\n|}\nA cell that goes on\n|}",
         "{|\n| a\nA cell that goes on\n{{end}}",
+        "{{Poll begin}}\n|-\n|\nA cell that goes on\n{{Poll end}}",
         "{{s-start}}\n|-\n| a || b\n|}",
         "<table><tr><td>a<table><tr><td>b</td></tr></table>c</td></tr></table>",
         "[[File:A.jpg|thumb|A [[mill|[old] mill]] and {{convert|3|m}}\nof water]]",

@@ -56,6 +56,7 @@ def test_no_markup_between_two_digits_joins_them():
         ("the 21<sup>st</sup> km<sup>2</sup> of <sup>14</sup>C", "the 21st km2 of 14C"),
         ("6{{frac|1|2}}, 6<sup>1</sup>⁄<sub>2</sub>, {{frac|6|1|2}}", "6 1⁄2, 6 1⁄2, 6+1⁄2"),
         ("{{sfrac|''n'' + 1|2}}, {{radic|27|3}}, {{sqrt|a + b}}", "(n + 1)⁄2, ∛27, √(a + b)"),
+        (r"{{sfrac|1|2x}}, <math>e^{i\pi}</math>, 2<sup>r</sup>", "1⁄(2x), e^(iπ), 2ʳ"),
         ("In 1990.<ref>n</ref>5 left, in 19<!-- c -->9'''9'''.", "In 1990. 5 left, in 1999."),
         (r"So <math>3\tfrac14</math>, <math>{a+b \over 2c}</math>", "So 3 1/4, (a+b)/(2c)"),
         (

@@ -13,12 +13,12 @@ _RAISED = dict(
     )
 )
 _LOWERED = dict(zip("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
-_ONE_TERM = re.compile(r"[-−]?(?:\d++(?:[., ]\d++)*+|[^\W\d]++)|\w++|\([^()]*+\)|√\w++|\W")
+_ONE_TERM = re.compile(r"[-−]?(?:\d++(?:[., ]\d++)*+|[^\W\d]\w*+)|\d++[⁰¹²³⁴-⁹]++|\([^()]*+\)|√\w++|\W")
 _SCRIPT = re.compile(r"<(su[pb])\b[^<>]*+>([^<\n]*+(?:<(?!/?su[pb]\b)[^<\n]*+)*+)</\1 ?>", re.IGNORECASE)
 _STACKED_FRACTION = re.compile(r"<sup>(\w{1,9}+)</sup>(?:[⁄/]|&frasl;)<sub>(\w{1,9}+)</sub>")
 _UNSEEN = re.compile(rf"<[^<>]*+>|[{GAP}{SEAM}]")
-# Letters that end an ordinal, as in 1st, 2e and 3ª, or mark hours, and are no exponent.
-_ENDING = re.compile(r"[^\W\d]{2,}\.?|[eoadrhms°]|[^\x00-\x7f\dα-ω]|[^\w+−-]*+|\[.*\]")
+# Letters that end an ordinal, as in 1st, 2e and 3ª, and are no exponent.
+_ENDING = re.compile(r"[^\W\d]{2,}\.?|[eoa°]|[^\x00-\x7f\dα-ω]|[^\w+−-]*+|\[.*\]")
 _SUM = re.compile(r"\w ?[-+−/] ?\w")
 _JOINTS = {
     mark: re.compile(rf"{mark}(?:(?<=\d{mark})[{GAP}{SEAM}]*+([.,]?)|(?<=\d[.,]{mark})[{GAP}{SEAM}]*+)(?=\d)")
@@ -58,7 +58,8 @@ def _shifted(text: str, signs: dict[str, str], prefix: str) -> str:
     unspaced = re.sub(r" (?=\W)|(?<=\W) ", "", text)
     if all(character in signs for character in unspaced):
         return "".join(signs[character] for character in unspaced)
-    return prefix + grouped(text) + SEAM
+    is_product = len(text) > 1 and text.isalpha()
+    return prefix + (f"({text})" if is_product else grouped(text)) + SEAM
 
 
 def resolve_scripts(text: str, strip_tags: Callable[[str], str]) -> str:

@@ -197,6 +197,4 @@ def _command(name: str, tokens: list[str], depth: int) -> str:
 
 
 def _fraction(above: str, below: str) -> str:
-    above, below = above.strip(), below.strip()
-    is_product = len(below) > 1 and below[0].isdecimal() and below.isalnum() and not below.isdecimal()
-    return f"{SEAM}{grouped(above)}/{f'({below})' if is_product else grouped(below)}{SEAM}"
+    return f"{SEAM}{grouped(above.strip())}/{grouped(below.strip())}{SEAM}"

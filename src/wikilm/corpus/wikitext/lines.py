@@ -71,4 +71,4 @@ def _finish(line: str) -> str:
     line = plain(line)
     if GAP in line or UNKNOWN in line:
         line = mend(line)
-    return line if _LETTER.search(line) else ""
+    return line if line[:1].isalnum() or _LETTER.search(line) else ""

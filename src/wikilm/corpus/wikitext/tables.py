@@ -14,7 +14,14 @@ _TABLE_EDGE = re.compile(
     re.VERBOSE,
 )
 # Rows whose table was opened by a template, up to its end.
-_ROWS = re.compile(r"\}\} *+(?=\n[|!])(?:\n(?!==|\|\}|\{\||\}\})[^\n]*+){1,2000}+(?:\n\|\}(?!\})|(?P<open>))")
+_END_BY_TEMPLATE = r"\{\{(?:[^{}|\n]{0,40}[ -])?[Ee]nd\}\}"
+_ROWS = re.compile(
+    rf"""\}}\}} [ ]*+ (?=\n[|!])
+    (?: \n(?! == | \|\}} | \{{\| | \}}\}} | {_END_BY_TEMPLATE} ) [^\n]*+ ){{1,2000}}+
+    (?: \n\|\}}(?!\}}) | \n{_END_BY_TEMPLATE} | (?P<open>) )""",
+    re.VERBOSE,
+)
+_ROW_OR_END = re.compile(r"\n\|[-}]")
 _HTML = re.compile(r"<[Tt][AaDdHhRr]")
 _HTML_ROW = re.compile(r"\n *+<(?i:t[dhr])\b[^\n]*+")
 _HTML_TABLE_EDGE = re.compile(r"<(?:(?P<opener>(?i:table)\b[^<>]*+>)|(?P<closer>/(?i:table)>))")
@@ -23,7 +30,7 @@ _HTML_TABLE_EDGE = re.compile(r"<(?:(?P<opener>(?i:table)\b[^<>]*+>)|(?P<closer>
 def drop_tables(text: str) -> str:
     """Remove tables. Of one that is never closed only the rows go, later, line by line."""
     text = _drop_between(_TABLE_EDGE, text) if "{|" in text else text
-    if "\n|}" in text:
+    if _ROW_OR_END.search(text):
         text = _ROWS.sub(_without_rows, text)
     return _HTML_ROW.sub("\n", _drop_between(_HTML_TABLE_EDGE, text)) if _HTML.search(text) else text
 
