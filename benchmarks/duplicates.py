@@ -106,11 +106,11 @@ def beside_datasketch(folder: Path, data: Path, megabytes: int) -> None:
         return dropped_titles(folder / "tokens")
 
     with_wikilm(rows)  # compiles
-    print(f"\n| MinHash on {megabytes} MB, one core | seconds | MB/s | result |\n| --- | --- | --- | --- |")
+    print(f"\n| MinHash on {megabytes} MB | CPU seconds | MB/s | result |\n| --- | --- | --- | --- |")
     for name, method in (("wikilm", with_wikilm), ("datasketch", with_datasketch)):
-        started = time.perf_counter()
+        started = time.process_time()
         titles = method(rows)
-        seconds = time.perf_counter() - started
+        seconds = time.process_time() - started
         print(f"| {name} | {seconds:.2f} | {megabytes / seconds:.1f} | {found(titles, copies)} |")
 
 
