@@ -11,6 +11,7 @@ from click.core import ParameterSource
 
 from wikilm.cli.models import warn_if_moved_on
 from wikilm.errors import WikilmError, printable
+from wikilm.model.origin import Origin, read_origin
 from wikilm.pipeline.paths import (
     ARTICLE_SCORES,
     ENCODED,
@@ -81,10 +82,12 @@ def _metrics(stage: str) -> dict[str, Any]:
     return read_json(metrics_of(stage)) if metrics_of(stage).exists() else {}
 
 
-def _model_key() -> str | None:
-    from wikilm.model.origin import read_origin
+def _origin() -> Origin | None:
+    return read_origin(MODEL) if MODEL.exists() else None
 
-    return read_origin(MODEL).key if MODEL.exists() else None
+
+def _model_key() -> str | None:
+    return origin.key if (origin := _origin()) else None
 
 
 def _evaluated_model() -> str | None:
@@ -104,7 +107,8 @@ def _named(key: str | None, source: str | None) -> str:
         with suppress(WikilmError), explained("cannot find the run"):  # the figures need no server
             run = (store := existing_store()) and store.find(key)
     source = run.data.params.get("ingest.source", source) if run else source
-    parent = run and (run.data.tags.get("wikilm.parent_run") or run.data.tags.get("wikilm.parent"))
+    parent = origin.parent if (origin := _origin()) and origin.key == key else None
+    parent = run.data.tags.get("wikilm.parent_run", parent) if run else parent
     parts = [
         key or "unknown",
         source and f"trained on {source}",
@@ -135,7 +139,6 @@ def ui(port: int, hosts: tuple[str, ...], browser: bool) -> None:
     """
     import webbrowser
 
-    from wikilm.model.origin import read_origin
     from wikilm.tracking.address import is_databricks, is_server, tracking_uri, without_password
     from wikilm.tracking.processes import mark_dead_runs
     from wikilm.tracking.store import connect, explained

@@ -8,4 +8,4 @@ from wikilm.limits import limited
 @dataclass(frozen=True)
 class EvaluateParams:
     max_tokens: int | None = limited(1_000_000, ge=1, le=10**12)
-    cache_states: int = limited(3000, ge=1, le=10**6)
+    cache_states: int = limited(3000, ge=1, le=100_000)
