@@ -12,7 +12,7 @@ from wikilm.corpus.ingest.spooling import TEMPLATES, Spool, spool
 from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.pieces import DumpRange, Piece, cut_into_pieces
 from wikilm.runtime.ledger import Ledger
-from wikilm.runtime.parallel.workers import run_tasks
+from wikilm.runtime.parallel.workers import Idle, run_tasks
 from wikilm.runtime.progress import say
 
 FEWEST_PIECES = 2  # that are searched for templates, however few articles are asked for
@@ -55,22 +55,25 @@ def extract_all(
                     yield done
             return
     first_pass = Ledger(ledger.scratch / "first-pass")
-    spools = _spool_all(pieces, first_pass, limit, advance)
-    library = _library(list(spools.values()), first_pass)
-    if pieces.next():
-        say("ingest: with max_articles, only the templates in the part of the dump that is read are known")
-    rest: Iterator[tuple[str, Piece | Spool]] = chain(spools.items(), pieces.remaining())
-    yield from _extract(Job(ledger, entry, piece, limit, library) for entry, piece in rest)
+    with closing(Idle()) as idle:
+        spools = _spool_all(pieces, first_pass, limit, advance, idle)
+        library = _library(list(spools.values()), first_pass)
+        if pieces.next():
+            say(
+                "ingest: with max_articles, only the templates in the part of the dump that is read are known"
+            )
+        rest: Iterator[tuple[str, Piece | Spool]] = chain(spools.items(), pieces.remaining())
+        yield from _extract((Job(ledger, entry, piece, limit, library) for entry, piece in rest), idle)
 
 
 def _spool_all(
-    pieces: _Pieces, ledger: Ledger, limit: int | None, advance: Callable[[int], None]
+    pieces: _Pieces, ledger: Ledger, limit: int | None, advance: Callable[[int], None], idle: Idle
 ) -> dict[str, Spool]:
     if finished := ledger.count():
         say(f"ingest: going on from {finished:,} finished steps of the search for templates")
     spools: dict[str, Spool] = {}
     pages = 0
-    with closing(run_tasks(spool, ((ledger, entry, piece) for entry, piece in pieces))) as spooled:
+    with closing(run_tasks(spool, ((ledger, entry, piece) for entry, piece in pieces), idle)) as spooled:
         for done in spooled:
             spools[pieces.drawn.popleft()[0]] = done
             advance(done.size)
@@ -88,7 +91,7 @@ def _library(spools: list[Spool], ledger: Ledger) -> Library:
     return Library(ledger.scratch / "library" / LIBRARY)
 
 
-def _extract(jobs: Iterator[Job]) -> Extracted:
+def _extract(jobs: Iterator[Job], idle: Idle | None = None) -> Extracted:
     started: deque[Job] = deque()
 
     def noted() -> Iterator[Job]:
@@ -96,6 +99,6 @@ def _extract(jobs: Iterator[Job]) -> Extracted:
             started.append(job)
             yield job
 
-    with closing(run_tasks(extract, noted())) as tallies:
+    with closing(run_tasks(extract, noted(), idle)) as tallies:
         for tally in tallies:
             yield started.popleft(), tally

@@ -55,7 +55,7 @@ class Sections:
 
 def drop_references(text: str) -> str:
     """Empty each section that holds footnote lists, citations or outside links, and no paragraph of prose."""
-    kept = []
+    kept: list[str] = []
     position = 0
     for heading, following in pairwise([*_HEADING.finditer(text), None]):
         start, end = heading.end() if heading else 0, following.start() if following else len(text)

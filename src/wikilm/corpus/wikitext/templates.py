@@ -41,7 +41,7 @@ class Templates:
         if "{{{" in text:
             text = _PARAMETER.sub(lambda parameter: parameter[1] or GAP, text)
         expansion, ends = Expansion(self._rulebook, self._hidden_links, self.counts, title), _Ends(text)
-        pieces = []
+        pieces: list[str] = []
         position = 0
         while (start := _find_pair(text, "{", position)) >= 0:
             end = ends.of(start)

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -20,7 +20,17 @@ R = TypeVar("R")
 CALLS_PER_WORKER = 3  # queued ahead, so that one slow item does not idle the other workers
 
 
-def run_tasks(task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+class Idle(list["Processes | Cluster"]):
+    """Holds the workers of a finished `run_tasks` for the next one, which spares them a second start."""
+
+    def close(self) -> None:
+        while self:
+            self.pop().close()
+
+
+def run_tasks(
+    task: Callable[[T], R], items: Iterable[T], idle: Idle | None = None
+) -> Generator[R, None, None]:
     """Yield `task(item)` for each item, in order, drawing only a few items ahead.
 
     The task and the items must pickle, and paths in them must be absolute. A task may run twice, if its
@@ -30,7 +40,7 @@ def run_tasks(task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, 
     if address := os.environ.get("WIKILM_SCHEDULER", "").strip():
         from wikilm.runtime.parallel.cluster import Cluster
 
-        yield from _run_in(Cluster(address), task, items)
+        yield from _run_in(idle.pop() if idle else Cluster(address), task, items, idle)
         return
     first = list(islice(items, min(count, 2)))
     alone = len(first) < 2
@@ -41,20 +51,26 @@ def run_tasks(task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, 
     else:
         from wikilm.runtime.parallel.processes import Processes
 
-        yield from _run_in(Processes(count), task, items)
+        yield from _run_in(idle.pop() if idle else Processes(count), task, items, idle)
 
 
-def _run_in(pool: "Processes | Cluster", task: Callable[[T], R], items: Iterator[T]) -> Iterator[R]:
+def _run_in(
+    pool: "Processes | Cluster", task: Callable[[T], R], items: Iterator[T], idle: Idle | None
+) -> Iterator[R]:
     from wikilm.runtime.parallel import calls  # which reads the code, so work on threads is spared it
 
     pending: deque[Any] = deque()
-    with closing(pool):
+    with ExitStack() as cleanup:
+        cleanup.callback(pool.close)
         for item in items:
             pending.append(pool.submit(calls.pack(task, item)))
             while pending and (pending[0].done() or len(pending) >= CALLS_PER_WORKER * pool.size):
                 yield calls.unpack(pool.wait(pending.popleft()))
         while pending:
             yield calls.unpack(pool.wait(pending.popleft()))
+        if idle is not None:
+            idle.append(pool)
+            cleanup.pop_all()
 
 
 def worker_count() -> int:
