@@ -74,7 +74,8 @@ def compare_ids(project: Path) -> int:
 
 def multiply(articles: Path, times: int) -> None:
     """Each copy spells `d` in its own way, so that a quarter of its words are new, as in real new text."""
-    shards, counts = [read_shard(path) for path in shard_paths(articles)], []
+    shards = [read_shard(path) for path in shard_paths(articles)]
+    counts: list[int] = []
     for letter, shard in product(["d", *string.ascii_uppercase][:times], shards):
         shard = shard.set_column(1, "title", pc.binary_join_element_wise(shard["title"], letter, " "))
         shard = shard.set_column(2, "text", pc.replace_substring(shard["text"], "d", letter))

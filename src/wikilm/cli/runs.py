@@ -113,7 +113,7 @@ def _named(key: str | None, source: str | None) -> str:
         key or "unknown",
         source and f"trained on {source}",
         parent and f"from the parent {parent}",
-        run and f"in the run {run.info.run_name} (runs:/{run.info.run_id})",
+        f"in the run {run.info.run_name} (runs:/{run.info.run_id})" if run else None,
     ]
     return ", ".join(filter(None, parts))
 

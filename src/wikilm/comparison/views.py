@@ -122,7 +122,7 @@ def _chart(rows: list[Row]) -> str | None:
                 if row.ratio_low and row.ratio_high:
                     axes.hlines(place, row.ratio_low, row.ratio_high, colour, linewidth=2.5)
                 axes.plot(
-                    [row.ratio], [place], "s" if row.measure == BITS else "o", color=colour, markersize=6
+                    [row.ratio or 0], [place], "s" if row.measure == BITS else "o", color=colour, markersize=6
                 )
             names = [
                 _one_line(row.name)[:40] + (" (bits/byte)" if row.measure == BITS else "") for row in rows

@@ -46,7 +46,8 @@ class Snapshot:
 
     def behind(self, *targets: str) -> list[str]:
         """These stages and all that they were made from, in their order, but for what is frozen."""
-        found, outputs, waiting = set(), self._outputs(), list(targets)
+        found: set[str] = set()
+        outputs, waiting = self._outputs(), list(targets)
         while waiting:
             if (name := waiting.pop()) in self.locked and name not in found | self.frozen:
                 found.add(name)

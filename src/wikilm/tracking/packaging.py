@@ -7,6 +7,7 @@ import zipfile
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import mlflow
 from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus, Run
@@ -60,7 +61,11 @@ def _package(folder: Path, logged: LoggedModel, scratch: Path) -> Path:
 
     model = shutil.copytree(folder, scratch / NAME, copy_function=shutil.copyfile)  # DVC's are read-only
     libraries = [*REQUIREMENTS, *(["tokenizers"] if any(folder.rglob("tokenizer.json")) else [])]
-    about = {"run_id": logged.source_run_id, "model_id": logged.model_id, "model_uuid": logged.model_id}
+    about: dict[str, Any] = {
+        "run_id": logged.source_run_id,
+        "model_id": logged.model_id,
+        "model_uuid": logged.model_id,
+    }
     with warnings.catch_warnings(action="ignore"):
         mlflow.pyfunc.save_model(
             scratch / "package",

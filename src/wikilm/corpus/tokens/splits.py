@@ -111,7 +111,8 @@ def _titles_on(least: int, shards: Sequence[TokenShard], part: float) -> tuple[i
 
     The first pass keeps a bounded list that is sure to hold them (Misra and Gries); the second counts those.
     """
-    room, titles, counts = math.ceil(1 / part), np.empty(0, np.uint64), np.empty(0)
+    room, titles = math.ceil(1 / part), np.empty(0, np.uint64)
+    counts: np.ndarray = np.empty(0)
     for shard in shards:
         hashes = shard.read_articles("hash")["hash"].to_numpy()
         titles, which = np.unique(np.concatenate([titles, hashes]), return_inverse=True)
