@@ -6,7 +6,6 @@ from pathlib import Path
 
 import psutil
 
-from tests.waiting import wait_for as wait_until  # noqa: F401
 from wikilm.errors import WikilmError
 from wikilm.pipeline.stopping import is_running
 

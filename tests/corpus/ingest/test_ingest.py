@@ -12,6 +12,7 @@ import pytest
 
 from tests.corpus.dumps import dump, dump_of, page, run_ingest, sentences, stored_bytes, write
 from tests.runtime import tasks
+from tests.waiting import wait_for
 from wikilm.corpus import articles
 from wikilm.corpus.ingest.ingesting import ingest
 from wikilm.corpus.ingest.params import IngestParams
@@ -193,7 +194,7 @@ def test_a_read_only_folder_fails_before_any_work(monkeypatch):
 def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
     source = write(tmp_path / "wiki.xml", dump_of(TEXTS * 12))
     stage = start_stage(source)
-    tasks.wait_until((tmp_path / "scratch/00003.json").exists)
+    wait_for((tmp_path / "scratch/00003.json").exists)
     children = psutil.Process(stage.pid).children()
     if victim == "a worker":
         next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
@@ -205,7 +206,7 @@ def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
         finished = (tmp_path / "scratch/00003/articles.parquet").stat().st_mtime_ns
         start_stage(source).communicate(timeout=90)
         assert (tmp_path / "scratch/00003/articles.parquet").stat().st_mtime_ns == finished
-    tasks.wait_until(lambda: tasks.all_ended(children))
+    wait_for(lambda: tasks.all_ended(children))
     assert stored_bytes(tmp_path / "out") == run_ingest(source).files
 
 

@@ -66,13 +66,14 @@ def test_the_prose_is_what_wikipedia_rendered(real_data, tmp_path, name, exact):
 def test_a_wiki_without_a_table_reads_as_well_with_its_templates_renamed_and_last(real_data, tmp_path):
     assert "ltg" not in LANGUAGES
     xml = bz2.decompress((real_data / "rendered/ltgwiki-whole.xml.bz2").read_bytes()).decode()
-    names = {name.lower() for name in re.findall("<title>Taiss:([^<]*)", xml)} - {"!", "="}
+    names = set(re.findall("<title>Taiss:([^<]*)", xml)) - {"!", "="}
 
     def renamed(use):
-        name = use[2].strip().replace("_", " ").lower()
+        name = use[2].strip().replace("_", " ")
+        name = name[:1].upper() + name[1:]
         return f"{use[1]}Q{name}" if name in names else use[0]
 
-    xml = re.sub(r"((?<!\{)\{\{\s*|Taiss:)([^{}|<\]\n]+)", renamed, xml)
+    xml = re.sub(r"((?<!\{)\{\{\s*|Taiss:|Template:)([^{}|<\]\n]+)", renamed, xml)
     pages = sorted(re.findall("(?s)<page>.*?</page>", xml), key=lambda page: "<ns>10</ns>" in page)
     dump = write(tmp_path / "wiki.xml", xml[: xml.index("<page>")] + "".join(pages) + "</mediawiki>")
     assert score(real_data, tmp_path, dump, "ltgwiki-whole")["exact"] >= 0.98
