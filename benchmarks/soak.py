@@ -87,7 +87,7 @@ class Soak:
                     break
         sys.exit(f"`dvc repro` did not go on after kill {self.kills.total()}:\n{self.log.read_text()}")
 
-    def _repro(self, moment: Moment | None) -> tuple[bool, int]:
+    def _repro(self, moment: Moment | None) -> tuple[bool, int | None]:
         with self.log.open("w") as log:
             command = [sys.executable, "-m", "dvc", "repro"]
             dvc = psutil.Popen(command, cwd=self.root, stdout=log, stderr=log, start_new_session=True)
