@@ -31,8 +31,8 @@ train:
   hidden: 192               # units in each LSTM layer, or in each feed-forward layer of a Transformer
   embedding: 96             # width of a word's vector, and of a Transformer; null follows hidden
   layers: null              # null: one for an LSTM, two for a Transformer
-  copy_window: 4096         # earlier tokens of the article that the model may copy from; 0 is off
-  copy_train_window: 512    # training pays for just this many of them, until its last tenth
+  copy_window: 16384        # earlier tokens of the article that the model may copy from; 0 is off
+  copy_train_window: 512    # training pays for this many of them; in its last tenth, for eight times as many
   pair_bits: 18             # word pairs get up to 2 ** this vectors of their own; 0 is off
   topic_span: 100           # tokens over which the model averages the article's words; 0 is off
   dropout: 0.0              # share of each layer's outputs dropped

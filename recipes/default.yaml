@@ -10,7 +10,7 @@ train:
   embedding_lr_scale: 3.0
   negatives: 1024
   layers: null
-  copy_window: 4096
+  copy_window: 16384
   pair_bits: 18
   topic_span: 100
   cooldown: 0.6

@@ -8,7 +8,7 @@ train:
   hidden: 1024
   embedding: 320
   layers: 2
-  copy_train_window: 2048
+  copy_train_window: 1024
   pair_bits: 0
   dropout: 0.3
   input_dropout: 0.45

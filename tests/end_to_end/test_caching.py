@@ -16,7 +16,8 @@ def test_the_pipeline_beats_the_unigram_model_in_a_folder_with_spaces_and_accent
     assert metrics["test_perplexity"] < 0.7 * metrics["test_unigram_perplexity"]
     summary = reference.run("wikilm", "summary")
     assert f"Test perplexity: {metrics['test_perplexity']:.1f}" in summary
-    assert "Sample: The river" in summary
+    [first, *_] = json.loads((reference.root / "reports/samples.json").read_text())
+    assert first["prompt"].strip() and f"Sample: {first['prompt'].strip()}" in summary
     assert "dvc exp run" in summary
 
 

@@ -121,7 +121,7 @@ def test_a_signal_leaves_a_checkpoint_at_that_very_step(job, unbroken, monkeypat
 
 
 @pytest.mark.parametrize("checkpoint", [27, 28])
-def test_the_last_tenth_trains_on_the_whole_window_and_resumes_too(corpus, tmp_path, checkpoint):
+def test_the_last_tenth_trains_on_a_wider_window_and_resumes_too(corpus, tmp_path, checkpoint):
     job, whole = (job_on(corpus, tmp_path / name, eval_every=checkpoint, **COPYING) for name in "ab")
     run_until(job, 30)
     assert same(run(job), run(whole))

@@ -16,7 +16,7 @@ from wikilm.training.checkpoints import Checkpoints
 from wikilm.training.params import TrainParams
 
 LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
-WIDE_SHARE = 0.1  # of the steps, at the end; enough to learn what the far places are worth
+WIDE_SHARE = 0.1  # of the steps, at the end
 # Checkpoints of version 1 may lack these, so at their defaults they stay out of the fingerprint.
 LATER_KEYS = (
     "model",
@@ -84,7 +84,7 @@ class Job:
 
     @cached_property
     def widen_at(self) -> int:
-        """The first step at which the copy head trains on its whole window."""
+        """The first step at which the copy head trains on its wider window."""
         return self.steps - int(self.steps * WIDE_SHARE)
 
     @cached_property

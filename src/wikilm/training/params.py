@@ -73,6 +73,11 @@ class TrainParams:
     def trained_window(self) -> int:
         return min(self.copy_window, self.copy_train_window)
 
+    @property
+    def last_trained_window(self) -> int:
+        """Near its end training looks further, which teaches it enough of far places for any window."""
+        return min(self.copy_window, 8 * self.copy_train_window)
+
     def network(self, words: int, end_id: int = NetworkConfig.end_id) -> NetworkConfig:
         return NetworkConfig(
             words=words,

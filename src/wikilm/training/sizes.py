@@ -19,7 +19,7 @@ SIZES = (
     "negatives",
     "loss",
     "pair_bits",
-    "copy_window",
+    "copy_train_window",
 )
 
 
@@ -30,9 +30,9 @@ def needed_bytes(params: TrainParams, words: int) -> int:
     tables = words * embedding + config.pairs * min(PAIR_WIDTH, embedding)
     matrices = layers * (2 * hidden**2 + 2 * hidden * embedding)
     scored = words if params.loss == "full" else min(params.negatives, words)
-    places = params.copy_window and params.copy_window + params.seq_len
+    places = params.last_trained_window and params.last_trained_window + params.seq_len
     of_a_token = layers * 2 * hidden + 4 * embedding + 2 * scored + places
-    of_a_stream = 8 * params.seq_len + layers * hidden + 32 * params.copy_window
+    of_a_stream = 8 * params.seq_len + layers * hidden + 32 * params.last_trained_window
     numbers = 2 * tables + 4 * matrices + params.batch * params.seq_len * of_a_token
     return 4 * (numbers + params.streams * of_a_stream)
 

@@ -132,10 +132,10 @@ class Trainer:
         self._run = CudaGraph(self._learn) if graph else self._learn
 
     def widen(self) -> None:
-        """Let the copy head train on its whole window from now on."""
-        if self._head.window < self._params.copy_window:
-            self._head, narrow = self.network.head, self._memory
-            self._memory = self._head.new_memory(self._params.streams, self._head.window)
+        """Let the copy head look further back from now on."""
+        if self._head.window < (window := self._params.last_trained_window):
+            self._head, narrow = replace(self._head, window=window), self._memory
+            self._memory = self._head.new_memory(self._params.streams, window)
             for name, tensor in narrow.items():
                 self._memory[name][:, -tensor.shape[1] :] = tensor
             self._run = CudaGraph(self._learn) if self._graph else self._learn
