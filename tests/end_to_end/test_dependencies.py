@@ -11,11 +11,12 @@ import pytest
 from dvc.repo import Repo
 
 from tests.projects import STAGES
+from wikilm.model.catalog import NETWORKS
 from wikilm.pipeline.config import BLOCKS, FIELDS, read_yaml
 
 ROOT = Path(__file__).parent.parent.parent
 # Modules that a stage runs without importing them.
-LAUNCHED = {"train": ["wikilm.training.rank"]}
+LAUNCHED = {"train": [*(name.partition(":")[0] for name in NETWORKS.values()), "wikilm.training.rank"]}
 # These say how work is run or logged, so no stage lists them, nor what only they import.
 UNLISTED = ("runtime", "pipeline", "tracking", "errors", "limits")
 

@@ -163,7 +163,9 @@ def test_a_command_is_run_from_a_subfolder_or_outside_any_project(project, model
     assert f'cd "{project.root}"' in say_to(inside, "check")[0]
     assert "examples/sample-wiki.xml" in say_to(inside, "source", "sample-wiki.xml")[0]
     model_folder.rename(project.root / "model")
-    assert say_to(inside, "generate", "The river")[0].startswith("The river")
+    warning, text, *_ = say_to(inside, "generate", "The river")
+    assert "train.hidden is 32 and was 16" in warning
+    assert text.startswith("The river")
     [line] = say_to(Project(tmp_path), "check", ok=False)
     assert "wikilm init DIR" in line
 

@@ -38,7 +38,6 @@ def test_a_recipe_sets_everything_but_the_source_and_keeps_the_comments(project,
         block: asdict(kind()) | base.get(block, {}) | recipe.get(block, {}) for block, kind in BLOCKS.items()
     }
     expected["ingest"]["source"] = "mine"
-    expected["sample"]["prompts"] = tuple(expected["sample"]["prompts"])
     assert {block: asdict(values) for block, values in read_params(path).items()} == expected
     assert re.findall("# .*", path.read_text()) == comments
 
