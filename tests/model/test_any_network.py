@@ -10,6 +10,7 @@ import wikilm
 from tests.model.toys import ORIGIN, SHAPES, obvious_scores, toy_model, toy_network
 from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
 from wikilm.model import generation, scoring
+from wikilm.model.head import Steering
 from wikilm.model.store import save_model
 
 pytestmark = pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
@@ -25,17 +26,18 @@ def losses_of(network, *articles):
 
 
 @torch.no_grad()
-def predicted(network, ids, barred_run=None):
+def predicted(network, ids, weights=None):
     """The log probabilities after each token, read as training reads them: in one stream."""
     tokens = torch.tensor(ids)
     outputs, _ = network(tokens[:, None], network.initial_state(1))
     memory = network.head.new_memory()
-    return network.head.predict(outputs[:, 0], tokens, memory, len(ids), barred_run).log_probabilities
+    steering = weights and Steering(torch.tensor(weights), generation.REPEAT_COST)
+    return network.head.predict(outputs[:, 0], tokens, memory, len(ids), steering).log_probabilities
 
 
-@pytest.mark.parametrize("barred_run", [None, 2])
-def test_the_probabilities_sum_to_one(shape, barred_run):
-    logs = predicted(toy_network(WORDS, **shape), [END_ARTICLE_ID, *article(60)], barred_run)
+@pytest.mark.parametrize("weights", [None, [5.0] * 30 + [1.0] * 31], ids=["scoring", "generating"])
+def test_the_probabilities_sum_to_one(shape, weights):
+    logs = predicted(toy_network(WORDS, **shape), [END_ARTICLE_ID, *article(60)], weights)
     torch.testing.assert_close(logs.exp().sum(dim=1), torch.ones(61))
 
 
@@ -62,8 +64,9 @@ def test_a_later_token_or_another_article_changes_no_earlier_score(shape):
 def test_generating_from_the_kept_state_equals_rereading_the_whole_text(shape):
     model, tokens = toy_model(**shape), ["The", "river", "flows", "into", "the", "sea", "."] * 6
     prompt, vocabulary = model.vocabulary.tokenizer.join(tokens), model.vocabulary
-    for _ in range(12):
-        logs = predicted(model.network, [END_ARTICLE_ID, *vocabulary.encode(tokens)], generation.BARRED_RUN)
+    for written in range(12):
+        weights = [generation.TYPED_WEIGHT] * 43 + [1.0] * written
+        logs = predicted(model.network, [END_ARTICLE_ID, *vocabulary.encode(tokens)], weights)
         tokens.append(vocabulary.tokens[1 + logs[-1, 1:].argmax()])
     assert model.generate(prompt, 12, temperature=0) == vocabulary.tokenizer.join(tokens)
 

@@ -9,13 +9,15 @@ import torch
 
 from wikilm.corpus.dataset.vocabulary import UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
+from wikilm.model.head import Steering
 from wikilm.model.network import Network
 from wikilm.model.scoring import WINDOW
 from wikilm.runtime.cores import fair_threads
 
-# A model that copies falls into loops. So it copies no token that has already followed the last ones, this
-# many of them; its softmax may still choose that token. Scores are not touched by this.
-BARRED_RUN = 2
+# Left alone, a model that copies falls into loops, and takes up its own inventions until it has lost the
+# subject. These steer it, and scores are not touched by them.
+TYPED_WEIGHT = 20.0  # of a token that a person gave, against one that the model wrote
+REPEAT_COST = 1.0
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,10 @@ class Writer:
         self._state = network.initial_state(1)
         self._memory = network.head.new_memory()
         self._unread = [vocabulary.end_id]
+        self._weights = torch.ones(1, device=network.device)  # of the tokens that may be copied, read or not
 
     def read(self, text: str) -> None:
-        self._unread += self._vocabulary.ids_of(text)
+        self._add(self._vocabulary.ids_of(text), TYPED_WEIGHT)
         self._speller.typed(text)
 
     def write(self, words: int) -> Iterator[str]:
@@ -75,14 +78,21 @@ class Writer:
         for _ in range(words):
             probabilities = self._sampling.probabilities(self._next_logits(), self._vocabulary.unwritable_ids)
             word = int(self._random.choice(len(probabilities), p=probabilities))
-            self._unread = [word]
+            self._add([word], 1.0)
             yield self._speller.add(word)
+
+    def _add(self, ids: list[int], weight: float) -> None:
+        self._unread += ids
+        self._weights = torch.cat([self._weights, self._weights.new_full([len(ids)], weight)])
 
     @torch.no_grad()
     def _next_logits(self) -> np.ndarray:
-        network = self._network
+        network, unread = self._network, len(self._unread)
         with fair_threads(network.device):
             for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
+                unread -= len(tokens)
                 outputs, self._state = network(tokens[:, None], self._state)
-                prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, BARRED_RUN)
+                steering = Steering(self._weights[: len(self._weights) - unread], REPEAT_COST)
+                prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, steering)
+        self._unread, self._weights = [], self._weights[-network.config.copy_window - 1 :]
         return prediction.log_probabilities[0].cpu().numpy()

@@ -26,6 +26,17 @@ class Prediction:
 
 
 @dataclass(frozen=True)
+class Steering:
+    """How generation departs from the trained distribution.
+
+    It copies neither the last token nor one that has already followed the last two.
+    """
+
+    weights: Tensor  # of each token read, up to the last; they share out what is copied, and do not add to it
+    repeat_cost: float  # in nats, for each time that a token has already followed the last three
+
+
+@dataclass(frozen=True)
 class Head:
     """A softmax whose logits are `features @ table.T + bias`, mixed with what is copied.
 
@@ -65,24 +76,32 @@ class Head:
         return Words(ids, self.table.index_select(0, ids), biases)
 
     def predict(
-        self, outputs: Tensor, tokens: Tensor, memory: Memory, last: int, barred_run: int | None = None
+        self, outputs: Tensor, tokens: Tensor, memory: Memory, last: int, steering: Steering | None = None
     ) -> Prediction:
-        """Read one text's outputs [time, width] and tokens [time], and predict after the `last` few.
-
-        `barred_run` bars from copying the last token, and any that has followed that many last ones before.
-        """
+        """Read one text's outputs [time, width] and tokens [time], and predict after the `last` few."""
         logs = torch.addmm(self.bias, self.features(outputs[-last:]), self.table.T).log_softmax(dim=1)
         if not self.window:
             return Prediction(logs, logs[:, :0])
         recall = self.recall(outputs[:, None], tokens[:, None], memory).last(last)
         (places,), sentinel = recall.shares()
-        copied = torch.zeros_like(logs).index_add_(1, recall.offered[0], places)
-        if barred_run:
-            (run,) = list(recall.runs())[barred_run - 1]
-            loops = torch.zeros_like(logs).index_add_(1, recall.offered[0], run.to(logs.dtype))
-            copied.masked_fill_(loops > 0, 0).scatter_(1, tokens[-last:, None], 0)
-        logs = torch.logaddexp(logs + sentinel.T.log(), copied.log())
-        return Prediction(logs.log_softmax(dim=1) if barred_run else logs, places)
+        if steering:
+            weighted = places * steering.weights[len(steering.weights) - places.shape[1] :]
+            places = (
+                weighted
+                * places.sum(dim=1, keepdim=True)
+                / weighted.sum(dim=1, keepdim=True).clamp_(min=1e-30)
+            )
+
+        def by_word(of_places: Tensor) -> Tensor:
+            return torch.zeros_like(logs).index_add_(1, recall.offered[0], of_places)
+
+        copied = by_word(places)
+        if not steering:
+            return Prediction(torch.logaddexp(logs + sentinel.T.log(), copied.log()), places)
+        _, after_two, after_three = (by_word(run[0].to(logs.dtype)) for run in recall.runs())
+        copied.masked_fill_(after_two > 0, 0).scatter_(1, tokens[-last:, None], 0)
+        logs = torch.logaddexp(logs + sentinel.T.log(), copied.log()) - steering.repeat_cost * after_three
+        return Prediction(logs.log_softmax(dim=1), places)
 
     def exact_losses(
         self, outputs: Sequence[Tensor], texts: Sequence[Tensor], memories: Sequence[Memory]
