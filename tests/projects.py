@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,21 +63,24 @@ class Project:
 
     def run(self, *command, ok=True, stdin="", **env):
         """Run a command, which must succeed, or fail without a traceback. Gives its whole output."""
-        with self.start(*command, **env) as process:
-            output = process.communicate(stdin, timeout=1500)[0]
+        # Not a pipe: a worker of DVC's queue can miss its cue to end, and would hold one open.
+        with tempfile.TemporaryFile("w+") as file, self.start(*command, stdout=file, **env) as process:
+            process.communicate(stdin, timeout=1500)
+            file.seek(0)
+            output = file.read()
         assert (process.returncode == 0) == ok, output
         assert "Traceback" not in output, output
         return output
 
     @contextmanager
-    def start(self, *command, **env):
+    def start(self, *command, stdout=subprocess.PIPE, **env):
         """Start a command in a process group of its own, which ends with the block."""
         with subprocess.Popen(
             list(map(str, command)),
             cwd=self.root,
             env=os.environ | ENVIRONMENT | {name: str(value) for name, value in env.items()},
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
