@@ -1,5 +1,6 @@
 """The release's params.yaml runs through today's stages, and gives what it gave then."""
 
+import json
 import sys
 
 import pytest
@@ -53,6 +54,15 @@ def test_the_eight_stages_run_one_by_one_and_give_the_released_results(tmp_path,
         project.run(sys.executable, "-m", f"stages.{stage}", MLFLOW_EXPERIMENT_NAME="renamed")
         assert [path for path in EXPECTED["outputs"][stage] if not (root / path).exists()] == []
 
+    # With one test article the release gave an interval of no width, which was wrong.
+    then, now = read_json(released / "metrics/evaluate.json"), project.metrics("evaluate")
+    assert (
+        now["test_perplexity_low"]
+        < then.pop("test_perplexity_low")
+        == then.pop("test_perplexity_high")
+        < now["test_perplexity_high"]
+    )
+    (released / "metrics/evaluate.json").write_text(json.dumps(then))
     for folder in ("data/articles", "data/vocab", "data/encoded", "model/vocab", "metrics", "reports"):
         assert_same_files(root / folder, released / folder)
     assert_same_manifests(root, released)
