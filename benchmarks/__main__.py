@@ -1,4 +1,4 @@
-"""Run every benchmark, one after another. Keep the machine otherwise idle."""
+"""Run the benchmarks that need no trained project and no GPU. Keep the machine otherwise idle."""
 
 import subprocess
 import sys
@@ -13,7 +13,6 @@ def main() -> None:
         ["ingest", *data, "--megabytes", "300", "--rounds", "2"],
         ["prose", *data],
         ["tokenize", *data],
-        ["subwords", *data],
         ["startup"],
         ["scale", *data],
         ["duplicates", *data],
