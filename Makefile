@@ -9,7 +9,7 @@ export GIVEN_WIKI := $(call given,WIKI)
 export GIVEN_DATA := $(value DATA)
 unexport SOURCE WIKI DATA
 
-.PHONY: run setup test test-full lint compare benchmarks
+.PHONY: run setup test test-full lint params compare benchmarks
 
 # The whole pipeline. On your own data: `make run SOURCE=path`, or `make run WIKI=simplewiki`.
 run: $(READY)
@@ -27,7 +27,7 @@ endif
 setup: $(READY)
 
 $(READY): pyproject.toml constraints.txt
-	@$(PYTHON) src/wikilm/project/installing.py
+	@$(PYTHON) src/wikilm/pipeline/installing.py
 	@echo "Installing the pinned packages into .venv; this takes a few minutes, once."
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e ".[dev]"
 	@# pip would compile on one core. Some packages hold files for other Pythons, which fail here.
@@ -45,6 +45,10 @@ lint: $(READY)
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-logo
+
+# Write params.yaml and docs/params.md from the defaults in the params.py files.
+params: $(READY)
+	.venv/bin/python -m wikilm.pipeline.defaults
 
 # The experiments in one narrow table.
 compare: $(READY)

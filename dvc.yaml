@@ -8,15 +8,15 @@ stages:
     params: [ingest]
     outs: [data/articles]
     metrics: [metrics/ingest.json: { cache: false }]
-    deps: [stages/ingest.py, src/wikilm/storage, src/wikilm/corpus/articles.py, src/wikilm/corpus/ingest,
+    deps: [stages/ingest.py, src/wikilm/formats, src/wikilm/corpus/ingest.py, src/wikilm/corpus/extraction.py,
            src/wikilm/corpus/sources, src/wikilm/corpus/wikitext, "${ingest.source}"]
 
   tokenize:
     cmd: python -m stages.tokenize
     params: [filter, tokenize]
     outs: [data/tokens]
-    deps: [stages/tokenize.py, src/wikilm/storage, src/wikilm/corpus/articles.py, src/wikilm/corpus/words,
-           src/wikilm/corpus/filtering, src/wikilm/corpus/tokens, src/wikilm/corpus/dataset,
+    deps: [stages/tokenize.py, src/wikilm/formats,
+           src/wikilm/corpus,
            pinned, data/articles]
 
   vocab:
@@ -24,16 +24,16 @@ stages:
     params: [split, vocab]
     outs: [data/vocab]
     metrics: [metrics/vocab.json: { cache: false }]
-    deps: [stages/vocab.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/tokens,
-           src/wikilm/corpus/dataset, pinned, data/tokens]
+    deps: [stages/vocab.py, src/wikilm/formats, src/wikilm/corpus,
+           pinned, data/tokens]
 
   encode:
     cmd: python -m stages.encode
     params: [split]
     outs: [data/encoded]
     metrics: [metrics/encode.json: { cache: false }]
-    deps: [stages/encode.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/tokens,
-           src/wikilm/corpus/dataset, data/tokens, data/vocab]
+    deps: [stages/encode.py, src/wikilm/formats, src/wikilm/corpus,
+           data/tokens, data/vocab]
 
   train:
     cmd: python -m stages.train
@@ -43,7 +43,7 @@ stages:
     plots:
       - metrics/history.csv: { cache: false, x: step, y: loss, title: Training loss }
       - metrics/validation.csv: { cache: false, x: step, y: valid_perplexity, title: Validation perplexity }
-    deps: [stages/train.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/dataset,
+    deps: [stages/train.py, src/wikilm/formats, src/wikilm/corpus/words,
            src/wikilm/model, src/wikilm/training, pinned, data/encoded, data/vocab]
 
   evaluate:
@@ -54,20 +54,20 @@ stages:
     plots:
       - metrics/coverage.csv: { cache: false, x: min_count, y: coverage, title: Coverage against cutoff }
       - metrics/frequency.csv: { cache: false, x: log2_count, y: loss, title: Test loss by word frequency }
-    deps: [stages/evaluate.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/dataset,
+    deps: [stages/evaluate.py, src/wikilm/formats, src/wikilm/corpus/words,
            src/wikilm/model, src/wikilm/evaluation, pinned, model, data/encoded, data/vocab]
 
   sample:
     cmd: python -m stages.sample
     params: [sample]
     outs: [reports/samples.md, reports/samples.json, reports/passage.json]
-    deps: [stages/sample.py, src/wikilm/storage, src/wikilm/corpus/words, src/wikilm/corpus/dataset,
-           src/wikilm/model, src/wikilm/report, model, data/encoded]
+    deps: [stages/sample.py, src/wikilm/formats, src/wikilm/corpus/words,
+           src/wikilm/model, src/wikilm/inference, model, data/encoded]
 
   report:
     cmd: python -m stages.report
     outs: [reports/report.html, reports/plots]
-    deps: [stages/report.py, src/wikilm/storage, src/wikilm/model, src/wikilm/evaluation, src/wikilm/report,
+    deps: [stages/report.py, src/wikilm/formats, src/wikilm/model, src/wikilm/evaluation, src/wikilm/inference,
            model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
            metrics/evaluate.json, metrics/history.csv, metrics/coverage.csv, metrics/frequency.csv,
            reports/articles.parquet, reports/samples.json, reports/passage.json]

@@ -1,7 +1,7 @@
-# Every choice that changes a result. docs/params.md explains each; `wikilm check` checks them.
+# Every choice that changes a result. `wikilm check` checks them.
 
 ingest:
-  source: examples/sample-wiki.xml # a dump, or a file or folder of text; its format is detected
+  source: examples/sample-wiki.xml # a dump, or a file, folder or archive of text; its format is detected
   max_articles: null        # stop after this many; null reads all
   allow_truncated: false    # true keeps the whole pages of a dump that was cut short
   encoding: auto            # a name such as cp1250 or cp1251; auto tells Unicode from Windows-1252
@@ -32,23 +32,21 @@ train:
   embedding: 96             # width of a word's vector, and of a Transformer; null follows hidden
   layers: null              # null: one for an LSTM, two for a Transformer
   copy_window: 16384        # earlier tokens of the article that the model may copy from; 0 is off
-  copy_train_window: 512    # training pays for this many of them; in its last tenth, for eight times as many
+  copy_train_window: 512    # the copy window during training; its last tenth looks eight times as far
   pair_bits: 18             # word pairs get up to 2 ** this vectors of their own; 0 is off
   topic_span: 100           # tokens over which the model averages the article's words; 0 is off
   dropout: 0.0              # share of each layer's outputs dropped
   input_dropout: 0.05       # share of the word vectors' entries dropped
   word_dropout: 0.0         # share of the input words dropped whole
   weight_dropout: 0.0       # share of the recurrent weights dropped
-
   batch: 32                 # streams of text read side by side
   seq_len: 32               # tokens that a step reads from each stream
   accumulate: 1             # batches in one step: a larger batch in the same memory
   epochs: 3                 # passes over the text; null leaves it to max_steps
   max_steps: null           # stop after this many steps; null leaves it to epochs
-
   lr: 0.012                 # peak learning rate; it warms up, then falls to zero
   embedding_lr_scale: 3.0   # the word vectors learn at lr times this
-  parent_lr_scale: 0.1      # going on from a pinned model, lr is multiplied by this
+  parent_lr_scale: 0.1      # when fine-tuning a pinned model, lr is multiplied by this
   warmup_steps: 30          # steps until the peak; a tenth of the run at most
   cooldown: 0.6             # share of the run, at its end, in which the learning rate falls
   weight_decay: 0.1         # pull of the layers' weights towards zero
@@ -58,7 +56,6 @@ train:
   negatives: 1024           # words that the sampled loss compares each target with
   precision: auto           # auto, fp32, bf16 or fp16
   seed: 0                   # fixes the first weights, the order of the text and the dropout
-
   log_every: 20             # steps between points of the loss curve
   eval_every: null          # steps between validations; null: an epoch, 2,000 at most
   eval_tokens: 20000        # tokens of valid, in whole articles; null scores all

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from wikilm.storage.files import atomic
+from wikilm.formats.files import atomic
 
 SOURCES = ("dumps/enwiki-pages-articles1.xml-p10p30302.bz2", "rendered/enwiki-2025.xml.bz2")
 WHOLE_WIKI = "rendered/ltgwiki-whole.xml.bz2"

@@ -20,12 +20,12 @@ from datasketch import MinHash, MinHashLSH
 
 from benchmarks.options import corpus_parser
 from benchmarks.scale import Cost, growth, run_python
-from wikilm.corpus.articles import write_articles
-from wikilm.corpus.filtering.filters import LIKENESS, filter_articles
-from wikilm.corpus.filtering.minhash import RUN
-from wikilm.corpus.filtering.params import FilterParams
-from wikilm.pipeline.config import set_params
-from wikilm.project.house import build_house
+from wikilm.corpus.filter import LIKENESS, filter_articles
+from wikilm.corpus.minhash import RUN
+from wikilm.corpus.params import FilterParams
+from wikilm.formats.articles import write_articles
+from wikilm.pipeline.init import create_project
+from wikilm.pipeline.params import set_params
 
 STAGES = ("ingest", "tokenize", "vocab", "encode")
 MODES = ("keep", "exact", "near")
@@ -129,7 +129,7 @@ def main() -> None:
     os.environ.update(WIKILM_WORKERS=str(options.workers), WIKILM_SCHEDULER="")
 
     with tempfile.TemporaryDirectory() as name:
-        build_house(root := Path(name, "project"))
+        create_project(root := Path(name, "project"))
         copies = use_source(root, options.data, options.megabytes)
         run_stages(root, "near")  # compiles
         rounds = [{mode: run_stages(root, mode) for mode in MODES} for _ in range(options.rounds)]

@@ -19,8 +19,8 @@ import torch
 from benchmarks.options import data_parser
 from benchmarks.plain import PlainScript
 from benchmarks.recipes import read_recipe
-from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError, exit_on_error
 from wikilm.model.device import choose_device
 from wikilm.training.batches import into_streams

@@ -11,11 +11,11 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from wikilm.corpus.dataset.vocabulary import Vocabulary
 from wikilm.corpus.words.specials import SPECIALS
 from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.inference.generation import Sampling, Writer
 from wikilm.model.catalog import NetworkConfig
-from wikilm.model.generation import Sampling, Writer
 from wikilm.model.head import CPU_BLOCK
 from wikilm.model.lstm import LSTM
 from wikilm.model.network import Network

@@ -17,8 +17,8 @@ from benchmarks.options import corpus_parser
 INGEST = """
 import sys
 from pathlib import Path
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams
 ingest(IngestParams(source=sys.argv[1]), Path(sys.argv[2], "articles"), Path(sys.argv[2], "scratch"))
 """
 DECOMPRESS = """

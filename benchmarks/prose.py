@@ -15,9 +15,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.options import data_parser
-from wikilm.corpus.articles import read_shard, shard_paths
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams
+from wikilm.formats.articles import read_shard, shard_paths
 
 SETS = {
     "English, rock musicians": ["enwiki-2025"],

@@ -16,22 +16,21 @@ import yaml
 
 from benchmarks.options import data_parser
 from benchmarks.plain import PlainScript
-from wikilm.corpus.dataset.shards import Split
-from wikilm.corpus.dataset.vocabulary import Vocabulary
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.corpus.encode import encode
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams, SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.tokenize import tokenize
+from wikilm.corpus.vocab import build_vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate
+from wikilm.formats.id_shards import Split
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.device import choose_device
-from wikilm.model.language_model import LanguageModel
 from wikilm.training.params import TrainParams
 from wikilm.training.train import train
 
-RECIPES = Path(__file__).parents[1] / "recipes"
+RECIPES = Path(__file__).parents[1] / "src/wikilm/recipes"
 PLAIN_STEPS = 6
 BLOCKS = "ingest", "tokenize", "split", "vocab", "train", "evaluate"
 HEADER = (
@@ -44,8 +43,8 @@ Recipe = dict[str, dict[str, Any]]
 
 def read_recipe(name: str, changes: Sequence[str] = ()) -> Recipe:
     """As `wikilm recipe` would set it, with changes such as `train.seed=1`. This needs no pydantic."""
-    base, named = (yaml.safe_load((RECIPES / f"{each}.yaml").read_bytes()) for each in ("default", name))
-    recipe = {block: base.get(block, {}) | named.get(block, {}) for block in BLOCKS}
+    named = {} if name == "default" else yaml.safe_load((RECIPES / f"{name}.yaml").read_bytes())
+    recipe = {block: named.get(block, {}) for block in BLOCKS}
     for change in changes:
         key, value = change.split("=", 1)
         block, field = key.split(".")

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 import wikilm
-from wikilm.corpus.dataset.shards import Split
+from wikilm.formats.id_shards import Split
 from wikilm.pipeline.paths import ENCODED, MODEL
 
 PROMPTS, PROMPT_TOKENS, SAMPLE_TOKENS, TEMPERATURE = 20, 50, 150, 0.8

@@ -19,40 +19,38 @@ import psutil
 
 from benchmarks.dumps import build_dump
 from benchmarks.options import corpus_parser
-from wikilm.corpus.dataset.shards import Split
-from wikilm.corpus.dataset.vocabulary import Vocabulary, word_counts
+from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
+from wikilm.formats.id_shards import Split
 
 SECONDS_BETWEEN_SAMPLES = 0.02
 PRELUDE = """
 from pathlib import Path
-from wikilm.corpus.ingest.params import *
-from wikilm.corpus.tokens.params import *
+from wikilm.corpus.params import *
+from wikilm.corpus.params import *
 articles, scratch = Path("articles"), Path("out/scratch")
 tokens, vocab, encoded = Path("out/tokens"), Path("out/vocab"), Path("out/encoded")
 """
 STAGES = {  # what each writes, and how to run it
     "ingest": (
         "articles",
-        "from wikilm.corpus.ingest.ingesting import ingest; "
-        "ingest(IngestParams('dump.xml'), articles, scratch)",
+        "from wikilm.corpus.ingest import ingest; ingest(IngestParams('dump.xml'), articles, scratch)",
     ),
     "tokenize": (
         "out/tokens",
-        "from wikilm.corpus.tokens.tokenizing import tokenize; "
-        "tokenize(articles, TokenizeParams(), tokens, scratch)",
+        "from wikilm.corpus.tokenize import tokenize; tokenize(articles, TokenizeParams(), tokens, scratch)",
     ),
     "vocab": (
         "out/vocab",
-        "from wikilm.corpus.tokens.counting import build_vocabulary;"
+        "from wikilm.corpus.vocab import build_vocabulary;"
         "build_vocabulary(tokens, SplitParams(), VocabParams(), vocab)",
     ),
     "encode": (
         "out/encoded",
-        "from wikilm.corpus.tokens.encoding import encode; encode(tokens, vocab, SplitParams(), encoded)",
+        "from wikilm.corpus.encode import encode; encode(tokens, vocab, SplitParams(), encoded)",
     ),
     "overlap": (  # the last part of encode
         None,
-        "from wikilm.corpus.tokens.overlap import measure_overlap; measure_overlap(encoded)",
+        "from wikilm.corpus.overlap import measure_overlap; measure_overlap(encoded)",
     ),
     "train": (
         None,

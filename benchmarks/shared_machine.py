@@ -11,10 +11,10 @@ import time
 from pathlib import Path
 
 from benchmarks.options import data_parser
-from wikilm.pipeline.config import set_params
+from wikilm.pipeline.init import create_project
+from wikilm.pipeline.params import set_params
 from wikilm.pipeline.paths import MODEL, PARAMS
-from wikilm.project.house import build_house
-from wikilm.project.recipes import apply_recipe
+from wikilm.pipeline.recipes import apply_recipe
 
 SHORT = {"train.max_steps": 300, "train.eval_tokens": 5000, "evaluate.max_tokens": 30_000}
 
@@ -32,7 +32,7 @@ def main() -> None:
     cores = sorted(os.sched_getaffinity(0))[:2]
     os.sched_setaffinity(0, cores)
     with tempfile.TemporaryDirectory() as folder:
-        build_house(root := Path(folder))
+        create_project(root := Path(folder))
         apply_recipe(root, "wikitext2-quick")
         source = {"ingest.source": str(data.resolve() / "wikitext-2")}
         set_params(root / PARAMS, SHORT | source | {"train.eval_tokens": 1})

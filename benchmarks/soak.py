@@ -22,12 +22,12 @@ from pathlib import Path
 
 import psutil
 
-from wikilm.pipeline.config import read_yaml, set_params
+from wikilm.formats.files import digest_file
+from wikilm.pipeline.init import create_project
+from wikilm.pipeline.params import read_yaml, set_params
 from wikilm.pipeline.paths import PARAMS, PIPELINE
+from wikilm.pipeline.recipes import apply_recipe
 from wikilm.pipeline.stopping import is_running
-from wikilm.project.house import build_house
-from wikilm.project.recipes import apply_recipe
-from wikilm.storage.files import digest_file
 
 TINY = {
     "ingest.source": "examples/sample-wiki.xml",
@@ -52,7 +52,7 @@ Moment = tuple[int, float]  # the number of a phase, and a share of it
 class Soak:
     def __init__(self, folder: Path, seed: int) -> None:
         self.root, self.log, self.random = folder / "project", folder / "log", random.Random(seed)
-        build_house(self.root)
+        create_project(self.root)
         apply_recipe(self.root, "default")
         stages = read_yaml(self.root / PIPELINE)["stages"]
         self.phases = [phase for stage in stages for phase in (stage, f"DVC after {stage}")]

@@ -8,10 +8,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from wikilm.pipeline.config import set_params
+from wikilm.pipeline.init import create_project
+from wikilm.pipeline.params import set_params
 from wikilm.pipeline.paths import PARAMS
-from wikilm.project.house import build_house
-from wikilm.project.recipes import apply_recipe
+from wikilm.pipeline.recipes import apply_recipe
 
 TINY = {"ingest.source": "examples/sample-wiki.xml", "train.hidden": 16, "train.max_steps": 10}
 IMPORT = '`python -c "import torch, mlflow"`'
@@ -37,7 +37,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder)
-        build_house(project)
+        create_project(project)
         apply_recipe(project, "default")
         set_params(project / PARAMS, TINY)
         rounds = [{name: timed(command, project) for name, command in COMMANDS.items()} for _ in range(count)]

@@ -21,13 +21,13 @@ import tokenizers
 
 from benchmarks.options import corpus_parser
 from benchmarks.scale import SECONDS_BETWEEN_SAMPLES, growth, memory_of
-from wikilm.corpus.articles import read_shard, shard_name, shard_paths, write_manifest, write_shard
-from wikilm.corpus.dataset.shards import Split
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
-from wikilm.pipeline.config import FIELDS, set_params
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams
+from wikilm.formats.articles import read_shard, shard_name, shard_paths, write_manifest, write_shard
+from wikilm.formats.id_shards import Split
+from wikilm.pipeline.init import create_project
+from wikilm.pipeline.params import FIELDS, set_params
 from wikilm.pipeline.paths import ARTICLES, ENCODED, PARAMS, PINNED_TOKENIZER, STATE, TOKENS, VOCAB
-from wikilm.project.house import build_house
 
 STAGES = {stage: ["-m", f"stages.{stage}"] for stage in ("tokenize", "vocab", "encode")}
 PEER = f"""
@@ -86,7 +86,7 @@ def multiply(articles: Path, times: int) -> None:
 def report(data: Path, rounds: int, times: int) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     with tempfile.TemporaryDirectory() as name:
-        build_house(project := Path(name) / "project")
+        create_project(project := Path(name) / "project")
         source = (data / "featured.jsonl.bz2").absolute()
         no_filters = {key: field.default for key, field in FIELDS.items() if key.startswith("filter.")}
         set_params(project / PARAMS, {"tokenize.mode": "subwords", **no_filters})

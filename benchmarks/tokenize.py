@@ -23,14 +23,14 @@ from benchmarks import subwords
 from benchmarks.dumps import build_dump
 from benchmarks.options import corpus_parser
 from benchmarks.scale import run_stage
-from wikilm.corpus.articles import read_shard, shard_paths
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.corpus.encode import encode
+from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.tokenize import tokenize
+from wikilm.corpus.vocab import build_vocabulary
+from wikilm.formats.articles import read_shard, shard_paths
+from wikilm.pipeline.init import create_project
 from wikilm.pipeline.paths import ARTICLES
-from wikilm.project.house import build_house
-from wikilm.project.recipes import apply_recipe
+from wikilm.pipeline.recipes import apply_recipe
 
 WORDS = 50_000
 XML_FOR_A_BYTE_OF_PROSE = 2.7  # a little more than the real pages need
@@ -118,7 +118,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         megabytes = build_prose(options.data, folder, options.megabytes) / 1e6
-        build_house(folder / "project")
+        create_project(folder / "project")
         apply_recipe(folder / "project", "default")
         shutil.copytree(folder / "articles", folder / "project" / ARTICLES)
         for tool in (ours, ours_as_processes):

@@ -23,8 +23,8 @@ import torch
 from benchmarks.options import data_parser
 from benchmarks.plain import BATCH, EMBEDDING, HIDDEN, SEQ_LEN
 from benchmarks.recipes import encode_wikitext, plain_script
-from wikilm.corpus.dataset.shards import Split, write_encoded
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.formats.id_shards import Split, write_encoded
 from wikilm.training.batches import WINDOW_TOKENS, Batches, ShuffledText
 from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import cpu_has_bf16

@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from wikilm.model.origin import Origin
-from wikilm.pipeline.config import read_params
+from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import ENCODED, PARAMS, VOCAB, project
 from wikilm.tracking.live import live_run
 from wikilm.tracking.outbox import Outbox

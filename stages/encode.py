@@ -1,10 +1,10 @@
 """Write each split as shards of ids, and measure how much of test is also in train."""
 
 from stages import Stage, run
-from wikilm.corpus.tokens.dropped import Dropped
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.overlap import measure_overlap
-from wikilm.corpus.tokens.params import SplitParams
+from wikilm.corpus.encode import encode
+from wikilm.corpus.overlap import measure_overlap
+from wikilm.corpus.params import SplitParams
+from wikilm.formats.dropped import Dropped
 from wikilm.pipeline.paths import ENCODED, TOKENS, VOCAB
 
 

@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from stages import Stage, run
-from wikilm.evaluation.articles import write_scores
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate
+from wikilm.evaluation.scores import write_scores
+from wikilm.formats.files import write_csv
 from wikilm.model.origin import read_origin
-from wikilm.model.store import load_model
+from wikilm.model.store import read_model
 from wikilm.pipeline.paths import ARTICLE_SCORES, COVERAGE, ENCODED, FREQUENCY, MODEL, VALID_SCORES, VOCAB
 from wikilm.pipeline.pins import pinned_parent
-from wikilm.storage.files import write_csv
 from wikilm.tracking.results import add_to_run
 
 
 def main(stage: Stage) -> None:
     origin, pinned = read_origin(MODEL), pinned_parent()
-    parent = load_model(pinned) if pinned and read_origin(pinned).key == origin.parent else None
-    evaluation = evaluate(load_model(MODEL), ENCODED, VOCAB, stage.params(EvaluateParams), parent)
+    parent = read_model(pinned) if pinned and read_origin(pinned).key == origin.parent else None
+    evaluation = evaluate(read_model(MODEL), ENCODED, VOCAB, stage.params(EvaluateParams), parent)
     stage.write_metrics(evaluation.metrics)
     write_csv(FREQUENCY, evaluation.frequency)
     write_csv(COVERAGE, evaluation.coverage)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from stages import Stage, run
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams
 from wikilm.pipeline.paths import ARTICLES
 
 

@@ -1,7 +1,12 @@
 """Gather the figures, plots and samples into one page, which is also the model card."""
 
 from stages import Stage, run
-from wikilm.evaluation.articles import read_scores
+from wikilm.evaluation.charts import draw_charts
+from wikilm.evaluation.report import write_report
+from wikilm.evaluation.scores import read_scores
+from wikilm.formats.files import read_csv, read_json
+from wikilm.inference.samples import read_samples
+from wikilm.inference.shading import read_passage
 from wikilm.model.origin import read_origin
 from wikilm.pipeline.paths import (
     ARTICLE_SCORES,
@@ -15,11 +20,6 @@ from wikilm.pipeline.paths import (
     SAMPLES,
     metrics_of,
 )
-from wikilm.report.charts import draw_charts
-from wikilm.report.page import write_report
-from wikilm.report.samples import read_samples
-from wikilm.report.shading import read_passage
-from wikilm.storage.files import read_csv, read_json
 from wikilm.tracking.results import add_to_run
 
 

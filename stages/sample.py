@@ -1,13 +1,18 @@
 """Let the model continue each prompt, and read one validation passage."""
 
 from stages import Stage, run
-from wikilm.corpus.dataset.shards import Split
+from wikilm.formats.id_shards import Split
+from wikilm.inference.params import SampleParams
+from wikilm.inference.samples import (
+    continue_prompts,
+    opening_passage,
+    opening_prompts,
+    warn_of_unknown_words,
+    write_samples,
+)
+from wikilm.inference.shading import shade, write_passage
 from wikilm.model.store import load_model
 from wikilm.pipeline.paths import ENCODED, MODEL, PASSAGE, SAMPLES, SAMPLES_PAGE
-from wikilm.report.openings import opening_passage, opening_prompts
-from wikilm.report.params import SampleParams
-from wikilm.report.samples import continue_prompts, warn_of_unknown_words, write_samples
-from wikilm.report.shading import shade, write_passage
 from wikilm.tracking.results import add_to_run
 
 

@@ -1,10 +1,9 @@
 """List the articles that the filters drop, and cut each shard of prose into words, or for subwords."""
 
 from stages import Stage, run
-from wikilm.corpus.filtering.filters import filter_articles
-from wikilm.corpus.filtering.params import FilterParams
-from wikilm.corpus.tokens.params import TokenizeParams
-from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.corpus.filter import filter_articles
+from wikilm.corpus.params import FilterParams, TokenizeParams
+from wikilm.corpus.tokenize import tokenize
 from wikilm.pipeline.paths import ARTICLES, TOKENS
 from wikilm.pipeline.pins import pinned_parent, pinned_tokenizer
 

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 
 from stages import Stage, run
-from wikilm.corpus.dataset.vocabulary import Vocabulary
-from wikilm.model.language_model import LanguageModel
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.formats.files import write_csv
+from wikilm.model.mixture import Model
 from wikilm.model.origin import Origin, read_origin
 from wikilm.model.store import save_model
 from wikilm.pipeline.paths import ENCODED, HISTORY, MODEL, VALIDATION, VOCAB
 from wikilm.pipeline.pins import pinned_parent
-from wikilm.storage.files import write_csv
 from wikilm.tracking.live import live_run
 from wikilm.training.params import TrainParams
 from wikilm.training.train import train
@@ -21,7 +21,7 @@ def main(stage: Stage) -> None:
     origin = Origin(stage.key, stage.data_key, stage.code_key, asdict(params), parent_key)
     with live_run(origin, stage.all_params, stage.scratch()) as tracker:
         trained = train(params, ENCODED, VOCAB, stage.scratch(), tracker.listen, parent)
-        save_model(LanguageModel(trained.network, Vocabulary.load(VOCAB)), MODEL, origin)
+        save_model(Model(trained.network, Vocabulary.load(VOCAB)), MODEL, origin)
         write_csv(HISTORY, trained.history)
         write_csv(VALIDATION, [row for row in trained.history if row["valid_perplexity"]])
         stage.write_metrics(trained.metrics)

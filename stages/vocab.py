@@ -1,8 +1,8 @@
 """Count the training split's words and keep the frequent ones, or learn subwords."""
 
 from stages import Stage, run
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.params import SplitParams, VocabParams
+from wikilm.corpus.params import SplitParams, VocabParams
+from wikilm.corpus.vocab import build_vocabulary
 from wikilm.pipeline.paths import TOKENS, VOCAB
 from wikilm.pipeline.pins import pinned_parent
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tests.waiting import wait_for as wait_for
-from wikilm.pipeline.config import read_yaml, set_params
-from wikilm.project.house import PACKAGE, build_house
-from wikilm.project.recipes import apply_recipe
+from wikilm.pipeline.init import PACKAGE, create_project
+from wikilm.pipeline.params import read_yaml, set_params
+from wikilm.pipeline.recipes import apply_recipe
 
 BIN = Path(sys.executable).parent
 IDENTITY = {
@@ -44,7 +44,7 @@ class Project:
     def create(cls, root, **params):
         """A new project on the sample corpus, with a small model. `train__lr` stands for `train.lr`."""
         with patch.dict(os.environ, ENVIRONMENT):
-            build_house(root)
+            create_project(root)
         _borrow_compiled_code(root / "src/wikilm")
         project = cls(root)
         apply_recipe(root, "default")

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wikilm.errors import WikilmError
+    from wikilm.inference.generation import Sampling
+    from wikilm.inference.language_model import LanguageModel, Score
     from wikilm.loading import load
-    from wikilm.model.generation import Sampling
-    from wikilm.model.language_model import LanguageModel, Score
     from wikilm.profiler.auditing import audit
-    from wikilm.sequences import dataset
+    from wikilm.torch_dataset import dataset
 
 __all__ = ["LanguageModel", "Sampling", "Score", "WikilmError", "audit", "dataset", "load"]
 
 _MODULES = {
-    "LanguageModel": "wikilm.model.language_model",
-    "Sampling": "wikilm.model.generation",
-    "Score": "wikilm.model.language_model",
+    "LanguageModel": "wikilm.inference.language_model",
+    "Sampling": "wikilm.inference.generation",
+    "Score": "wikilm.inference.language_model",
     "WikilmError": "wikilm.errors",
     "audit": "wikilm.profiler.auditing",
-    "dataset": "wikilm.sequences",
+    "dataset": "wikilm.torch_dataset",
     "load": "wikilm.loading",
 }
 

@@ -1,4 +1,4 @@
-"""How a block of params states its defaults and limits. `wikilm.pipeline.config` enforces them."""
+"""How a block of params states its defaults and limits. `wikilm.pipeline.params` enforces them."""
 
 from dataclasses import field
 from typing import TypeVar

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wikilm.model.language_model import LanguageModel
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.store import load_model
 from wikilm.pipeline.paths import MODEL
 

@@ -9,21 +9,21 @@ import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
-from tests.corpus.filtering.corpora import with_copies
-from tests.corpus.tokens.word_stages import NAMES, Corpus, random_rows, stored_bytes
+from tests.corpus.corpora import with_copies
+from tests.corpus.word_stages import NAMES, Corpus, random_rows, stored_bytes
 from wikilm.cli import corpus as commands
 from wikilm.cli.commands import Commands
-from wikilm.corpus.articles import write_articles
-from wikilm.corpus.filtering.filters import filter_articles
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.dropped import Dropped
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.overlap import measure_overlap
-from wikilm.corpus.tokens.tokenizing import tokenize
-from wikilm.pipeline.config import BLOCKS, read_params, set_params
-from wikilm.storage.files import write_json
+from wikilm.corpus.encode import encode
+from wikilm.corpus.filter import filter_articles
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.overlap import measure_overlap
+from wikilm.corpus.params import IngestParams
+from wikilm.corpus.tokenize import tokenize
+from wikilm.corpus.vocab import build_vocabulary
+from wikilm.formats.articles import write_articles
+from wikilm.formats.dropped import Dropped
+from wikilm.formats.files import write_json
+from wikilm.pipeline.params import BLOCKS, read_params, set_params
 
 ROWS = random_rows(40, words=100)
 ODD = {"title": 'A "<b>" \x1b[2J', "text": " \nIşık, said </doc>\n\n</doc>\n= it =\u2028too\n "}

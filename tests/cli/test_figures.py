@@ -11,7 +11,7 @@ import yaml
 
 from tests.cli.test_commands import call
 from tests.projects import ENVIRONMENT
-from wikilm.storage.files import write_json, write_text
+from wikilm.formats.files import write_json, write_text
 
 PARAMS = {"ingest": {"source": "wiki.xml"}, "train": {"lr": 0.015}, "evaluate": {"max_tokens": 3000}}
 FIGURES = {"valid_perplexity": 190, "test_perplexity": 209, "test_unigram_perplexity": 400}

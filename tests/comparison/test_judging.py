@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from tests.report.test_page import Page
+from tests.evaluation.test_report import Page
 from wikilm.comparison.entries import DEFAULTS, DONE, Entry
 from wikilm.comparison.judging import judge, ranked
 from wikilm.comparison.views import as_html, as_markdown, as_text
-from wikilm.evaluation.articles import ArticleScore, Scores
+from wikilm.evaluation.scores import ArticleScore, Scores
 
 DIFFICULTY = np.linspace(-1, 1, 30)
 

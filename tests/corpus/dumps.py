@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from wikilm.corpus import articles
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams
+from wikilm.formats import articles
 
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="{language}">
   <siteinfo>

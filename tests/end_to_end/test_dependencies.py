@@ -12,7 +12,7 @@ from dvc.repo import Repo
 
 from tests.projects import STAGES
 from wikilm.model.catalog import NETWORKS
-from wikilm.pipeline.config import BLOCKS, FIELDS, read_yaml
+from wikilm.pipeline.params import BLOCKS, FIELDS, read_yaml
 
 ROOT = Path(__file__).parent.parent.parent
 # Modules that a stage runs without importing them.

@@ -71,7 +71,7 @@ def test_longer_training_is_found_better_and_a_failed_run_gets_no_earlier_figure
 
 
 def test_a_temporary_copy_runs_its_own_code_and_logs_to_the_projects_store(trained):
-    samples = trained.root / "src/wikilm/report/samples.py"
+    samples = trained.root / "src/wikilm/inference/samples.py"
     samples.write_text(samples.read_text().replace("# Samples", "# Edited"))
     output = trained.run("dvc", "exp", "run", "--temp", "--name", "edited", "-S", "sample.words=7")
     assert stages_run(output) == ["sample", "report"]

@@ -5,7 +5,7 @@ import tarfile
 import pytest
 
 from tests.projects import Project
-from wikilm.pipeline.config import BLOCKS
+from wikilm.pipeline.params import BLOCKS
 
 pytestmark = pytest.mark.slow
 

@@ -13,7 +13,7 @@ from mlflow.exceptions import MlflowException
 
 from tests.model.toys import ORIGIN
 from tests.projects import Project, free_port, read_until, stages_run, wait_for
-from wikilm.pipeline.config import FIELDS, read_yaml
+from wikilm.pipeline.params import FIELDS, read_yaml
 from wikilm.pipeline.stopping import is_running
 from wikilm.tracking.address import answers
 from wikilm.tracking.runs import create_run

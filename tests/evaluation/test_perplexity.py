@@ -4,21 +4,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.corpus.tokens.word_stages import build
+from tests.corpus.word_stages import build
 from tests.model.toys import obvious_scores, toy_network
-from wikilm.corpus.articles import write_articles
-from wikilm.corpus.dataset.vocabulary import Vocabulary
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.tokens.tokenizing import tokenize
+from wikilm.corpus.encode import encode
+from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.tokenize import tokenize
+from wikilm.corpus.vocab import build_vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
-from wikilm.evaluation.articles import ArticleScore
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate, perplexity_interval
-from wikilm.evaluation.spelling import Spelling
+from wikilm.evaluation.scores import ArticleScore
+from wikilm.formats.articles import write_articles
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig, build_network
-from wikilm.model.language_model import LanguageModel
+from wikilm.model.spelling import Spelling
 
 TEXTS = {
     "train": [

@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from wikilm.corpus.articles import read_shard, shard_paths
-from wikilm.corpus.ingest.ingesting import ingest
-from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.ingest import ingest
+from wikilm.corpus.params import IngestParams
+from wikilm.formats.articles import read_shard, shard_paths
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "sample-wiki.xml"
 

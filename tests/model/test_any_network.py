@@ -8,8 +8,9 @@ import torch
 
 import wikilm
 from tests.model.toys import ORIGIN, SHAPES, obvious_scores, toy_model, toy_network
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
-from wikilm.model import generation, scoring
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
+from wikilm.inference import generation
+from wikilm.model import scoring
 from wikilm.model.head import Steering
 from wikilm.model.store import save_model
 

@@ -3,7 +3,7 @@ import torch
 
 from tests.model.test_any_network import WORDS, article, predicted
 from tests.model.toys import EVERYTHING, toy_model, toy_network
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 
 
 def parrot(**shape):

@@ -3,11 +3,11 @@
 import numpy as np
 import torch
 
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
 from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, Vocabulary
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig, build_network
-from wikilm.model.language_model import LanguageModel
 from wikilm.model.origin import Origin
 
 WORDS = ["the", "river", "flows", "into", "sea", ".", ",", "The", "is", "long", "café", "north"]

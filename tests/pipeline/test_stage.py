@@ -10,7 +10,7 @@ from dvc.repo import Repo
 
 from tests.waiting import wait_for
 from tests.windows import windows_files
-from wikilm.corpus.tokens.params import SplitParams, VocabParams
+from wikilm.corpus.params import SplitParams, VocabParams
 from wikilm.errors import WikilmError
 from wikilm.pipeline import fingerprint
 from wikilm.pipeline.stage import Stage

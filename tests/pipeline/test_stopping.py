@@ -53,7 +53,7 @@ def test_a_stage_stops_when_dvc_is_killed(project, command, moment):
 
 
 def test_ctrl_c_while_the_params_are_checked_gives_no_traceback(project):
-    (project.root / "src/wikilm/pipeline/config.py").write_text(SLOW_CHECK)
+    (project.root / "src/wikilm/pipeline/params.py").write_text(SLOW_CHECK)
     with project.start("python", "-m", "stages.ingest") as stage:
         wait_for((project.root / "checking").exists)
         os.killpg(stage.pid, signal.SIGINT)

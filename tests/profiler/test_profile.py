@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from tests.corpus.tokens.word_stages import build, random_rows
+from tests.corpus.word_stages import build, random_rows
 from tests.corpus.words.ready import byte_level, saved
 from tests.training.corpora import SMALL
-from wikilm.corpus.tokens.params import TokenizeParams, VocabParams
+from wikilm.corpus.params import TokenizeParams, VocabParams
 from wikilm.errors import WikilmError
 from wikilm.model.catalog import NETWORKS
 from wikilm.profiler.profile import Report, compare, profile, render

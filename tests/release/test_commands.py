@@ -9,7 +9,7 @@ import click
 import pytest
 
 import wikilm
-from tests.corpus.tokens.word_stages import build_from_articles
+from tests.corpus.word_stages import build_from_articles
 from tests.fetch.server import serve
 from tests.release.recorded import EXPECTED, FIXTURES, TINY, assert_holds, read_json
 from tests.training.corpora import job_on, run

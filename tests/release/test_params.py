@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.release.recorded import DEFAULTS, FIXTURES
-from wikilm.pipeline.config import read_params
+from wikilm.pipeline.params import read_params
 
 
 def released_values(path):

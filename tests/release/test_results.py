@@ -5,7 +5,7 @@ import shutil
 import pytest
 from safetensors.torch import load_file
 
-from tests.corpus.tokens.word_stages import build_from_articles
+from tests.corpus.word_stages import build_from_articles
 from tests.release.recorded import (
     EXPECTED,
     TINY,
@@ -16,9 +16,9 @@ from tests.release.recorded import (
     read_json,
 )
 from tests.training.corpora import job_on, run
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.params import SplitParams, VocabParams
+from wikilm.corpus.encode import encode
+from wikilm.corpus.params import SplitParams, VocabParams
+from wikilm.corpus.vocab import build_vocabulary
 
 SHARES, CUTOFFS = SplitParams(**TINY["split"]), VocabParams(**TINY["vocab"])
 

@@ -12,16 +12,16 @@ import pytest
 from safetensors.torch import load_file
 
 import wikilm
-from tests.corpus.tokens.word_stages import NAMES, Corpus
+from tests.corpus.word_stages import NAMES, Corpus
 from tests.release.recorded import assert_same_weights
 from tests.training.corpora import job_on, run
-from wikilm.corpus import articles
-from wikilm.corpus.dataset.vocabulary import Vocabulary, word_counts
-from wikilm.corpus.tokens.counting import build_vocabulary
-from wikilm.corpus.tokens.encoding import encode
-from wikilm.corpus.tokens.params import SplitParams, VocabParams
-from wikilm.corpus.tokens.token_shards import open_tokens
+from wikilm.corpus.encode import encode
+from wikilm.corpus.params import SplitParams, VocabParams
+from wikilm.corpus.vocab import build_vocabulary
 from wikilm.corpus.words.tokenizer import SPECIALS, Tokenizer
+from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
+from wikilm.formats import articles
+from wikilm.formats.token_shards import open_tokens
 
 V1 = Path(__file__).parent.parent / "fixtures/v1"
 TEXTS = {

@@ -10,11 +10,11 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from tests.training.corpora import job_on, run
-from wikilm.model.language_model import LanguageModel
+from wikilm.formats.files import write_csv
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.origin import Origin
 from wikilm.model.store import save_model
 from wikilm.pipeline.paths import HISTORY, MODEL
-from wikilm.storage.files import write_csv
 from wikilm.tracking.live import live_run
 
 BLOCKS = {"ingest": {"source": "wiki.xml"}, "filter": {"duplicates": "near"}, "train": {}}

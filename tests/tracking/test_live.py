@@ -11,7 +11,7 @@ import wikilm
 from tests.projects import wait_for
 from tests.tracking.runs import BLOCKS, artifacts, file_server, only_run, train_stage
 from tests.windows import windows_files
-from wikilm.storage.files import write_text
+from wikilm.formats.files import write_text
 from wikilm.tracking import live
 from wikilm.tracking.store import connect
 from wikilm.tracking.sync import sync

@@ -6,13 +6,13 @@ from urllib.request import url2pathname
 
 import pytest
 
-from tests.corpus.tokens.word_stages import build
+from tests.corpus.word_stages import build
 from tests.model.toys import ORIGIN
 from tests.tracking.runs import BLOCKS, only_run
-from wikilm.corpus.dataset.vocabulary import Vocabulary
-from wikilm.corpus.tokens.params import TokenizeParams
+from wikilm.corpus.params import TokenizeParams
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig, build_network
-from wikilm.model.language_model import LanguageModel
 from wikilm.model.store import save_model
 from wikilm.tracking.packaging import log_model, logged_model
 from wikilm.tracking.runs import create_run

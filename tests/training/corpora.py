@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from safetensors.torch import save
 
-from wikilm.corpus.dataset.shards import write_encoded
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN, Tokenizer
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, Vocabulary
+from wikilm.formats.id_shards import write_encoded
 from wikilm.training.job import Job
 from wikilm.training.params import TrainParams
 from wikilm.training.train import Trained, train

@@ -8,8 +8,8 @@ import pytest
 import torch
 
 from tests.training.corpora import SMALL
-from wikilm.corpus.dataset.shards import Shard, Split, write_encoded
 from wikilm.errors import WikilmError
+from wikilm.formats.id_shards import Shard, Split, write_encoded
 from wikilm.training import batches
 from wikilm.training.batches import PADDING, Batches, ShuffledText, epoch_steps, total_steps
 

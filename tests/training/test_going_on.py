@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from tests.corpus.tokens.word_stages import build, random_rows
+from tests.corpus.word_stages import build, random_rows
 from tests.model.toys import ORIGIN
 from tests.release.recorded import FIXTURES
 from tests.training.corpora import SMALL, run
 from tests.training.test_train import run_until, same
-from wikilm.corpus.tokens.params import TokenizeParams, VocabParams
-from wikilm.model.language_model import LanguageModel
+from wikilm.corpus.params import TokenizeParams, VocabParams
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.store import load_model, save_model
 from wikilm.training.job import Job
 

@@ -7,7 +7,7 @@ from benchmarks.recipes import read_recipe
 from tests.training.corpora import job_on, run
 from wikilm.training.params import TrainParams
 
-RECIPES = sorted(Path(__file__).parents[2].glob("recipes/*.yaml"))
+RECIPES = sorted(Path(__file__).parents[2].glob("src/wikilm/recipes/*.yaml"))
 
 
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda path: path.stem)

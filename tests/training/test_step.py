@@ -9,7 +9,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from tests.model.toys import obvious_distribution
 from tests.training.corpora import COPYING, KINDS, SMALL, WORDS, vocabulary_of
-from wikilm.corpus.dataset.vocabulary import END_ARTICLE_ID
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 from wikilm.errors import WikilmError
 from wikilm.model.copying import Recall
 from wikilm.model.head import SOFTMAX_WEIGHT

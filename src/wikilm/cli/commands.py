@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
-from wikilm.cli import comparing, corpus, models, pins, projects, runs
+from wikilm.cli import comparing, corpus, finetuning, models, projects, runs
 from wikilm.errors import exit_on_error
 
 
@@ -55,7 +55,7 @@ def completion(shell: str) -> None:
 for command in (
     *(projects.init, projects.check, projects.fetch, projects.source, projects.recipe),
     *(corpus.corpus, corpus.export),
-    *(pins.start_from, pins.tokenizer),
+    *(finetuning.start_from, finetuning.tokenizer),
     *(runs.summary, comparing.compare, models.generate, models.chat, models.score),
     *(runs.ui, runs.sync, runs.profile, completion),
 ):

@@ -13,9 +13,9 @@ from typing import Any
 import click
 
 from wikilm.errors import WikilmError
+from wikilm.parallel.imports import spare_arrow_pandas
 from wikilm.pipeline.paths import ARTICLES, ENCODED, PARAMS, TOKENS, VOCAB, metrics_of, project
-from wikilm.runtime.imports import spare_arrow_pandas
-from wikilm.runtime.progress import printable, say
+from wikilm.progress import printable, say
 
 MOST_LISTED, PASSAGES, MOST_ARTICLES = 8, 3, 5
 LABEL = 11  # columns
@@ -60,7 +60,7 @@ def export(folder: Path, form: str, force: bool) -> None:
       wikilm export ../my-corpus --format parquet
     """
     from wikilm.corpus import export as exporting
-    from wikilm.pipeline.config import read_params
+    from wikilm.pipeline.params import read_params
 
     paths, out = exporting.export_paths(folder, form), folder.absolute()
     if not force and (taken := [path for path in paths.values() if path.exists()]):
@@ -82,10 +82,11 @@ def _enter_project() -> None:
 
 
 def _overview(seed: int | None) -> dict[str, Any]:
-    from wikilm.corpus import articles, overview
-    from wikilm.corpus.dataset.shards import Split
-    from wikilm.corpus.dataset.vocabulary import Vocabulary
-    from wikilm.storage.files import read_json
+    from wikilm.corpus import overview
+    from wikilm.corpus.words.vocabulary import Vocabulary
+    from wikilm.formats import articles
+    from wikilm.formats.files import read_json
+    from wikilm.formats.id_shards import Split
 
     vocabulary = Vocabulary.load(VOCAB)
     vocabulary.require_match(ENCODED, str(VOCAB))
@@ -105,7 +106,7 @@ def _overview(seed: int | None) -> dict[str, Any]:
 
 
 def _overview_lines(found: Mapping[str, Any]) -> Iterator[str]:
-    from wikilm.report.leakage import overlap_warning
+    from wikilm.evaluation.summary import overlap_warning
 
     spread = "".join(f"{name:>9}" for name in found["splits"]["train"]["lengths"])
     yield f"{'':32}{'tokens in an article':^45}".rstrip()
@@ -148,7 +149,7 @@ def _short(text: str, most: int) -> str:
 
 def _articles(title: str) -> list[dict[str, Any]]:
     from wikilm.corpus import overview
-    from wikilm.corpus.dataset.vocabulary import Vocabulary
+    from wikilm.corpus.words.vocabulary import Vocabulary
 
     title = title.encode(errors="replace").decode()  # a terminal can pass on bytes that are not text
     vocabulary = Vocabulary.load(VOCAB)
@@ -166,7 +167,7 @@ def _articles(title: str) -> list[dict[str, Any]]:
 
 
 def _article_text(article: Mapping[str, Any]) -> str:
-    from wikilm.corpus.tokens.dropped import KEYS
+    from wikilm.formats.dropped import KEYS
 
     if article["split"]:
         sizes = f"{article['split']}, {article['tokens']:,} tokens, {article['unknown']:,} unknown"

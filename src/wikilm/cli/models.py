@@ -12,12 +12,12 @@ import click
 
 from wikilm.cli.options import WritesPages, html_option, json_option, write_page
 from wikilm.errors import WikilmError, printable
+from wikilm.inference.params import HOTTEST, LARGEST_SEED, MOST_WORDS
 from wikilm.pipeline.paths import MODEL, find_project, metrics_of
-from wikilm.report.params import HOTTEST, LARGEST_SEED, MOST_WORDS
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 
 if TYPE_CHECKING:
-    from wikilm.model.language_model import LanguageModel
+    from wikilm.inference.language_model import LanguageModel
 
 MOST_SHADED = 200_000  # characters; a browser labours over more
 
@@ -88,7 +88,7 @@ def chat(source: str | None, words: int, **sampling: Any) -> None:
     Example:
       wikilm chat --words 20
     """
-    from wikilm.model.generation import Sampling
+    from wikilm.inference.generation import Sampling
 
     with suppress(ImportError):  # Windows lacks it, and its console edits lines itself
         import readline  # noqa: F401  # gives input() editing and history
@@ -141,8 +141,8 @@ def score(file: Path, encoding: str, source: str | None, as_json: bool, html: Pa
     result = model.score(text)
     line = f"perplexity {result.perplexity:,.2f} over {result.tokens:,} tokens, {result.oov_rate:.1%} unknown"
     if html:
-        from wikilm.report.page import render
-        from wikilm.report.shading import shade
+        from wikilm.evaluation.report import render
+        from wikilm.inference.shading import shade
 
         passage = shade(model, "standard input" if str(file) == "-" else file.name, text)
         write_page(
@@ -153,7 +153,7 @@ def score(file: Path, encoding: str, source: str | None, as_json: bool, html: Pa
 
 
 def _read(file: Path, encoding: str) -> str:
-    from wikilm.corpus.ingest.params import check_encoding
+    from wikilm.corpus.params import check_encoding
     from wikilm.corpus.sources.decoding import Content, split_lines
     from wikilm.corpus.sources.pages import Damaged
 
@@ -173,9 +173,9 @@ def _read(file: Path, encoding: str) -> str:
 
 def _open(source: str | None) -> tuple["LanguageModel", str, list[str]]:
     """The model, its name, and the warning if it is the project's and the project has moved on."""
+    from wikilm.formats.files import read_json
     from wikilm.loading import load
     from wikilm.model.origin import read_origin
-    from wikilm.storage.files import read_json
 
     root = find_project()
     model = load(source or (root or Path()) / MODEL)

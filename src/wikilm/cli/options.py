@@ -27,7 +27,7 @@ class WritesPages(click.Command):
 
 
 def write_page(file: Path, page: str) -> None:
-    from wikilm.storage.files import write_text
+    from wikilm.formats.files import write_text
 
     if str(file) == "-":
         click.echo(page.encode(), nl=False)  # the page says that it is UTF-8, whatever the terminal is

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from wikilm.pipeline.paths import PARAMS, RAW, STATE, project
-from wikilm.runtime.progress import printable, say
+from wikilm.progress import printable, say
 
 
 @click.command()
@@ -18,9 +18,9 @@ def init(folder: Path) -> None:
     Example:
       wikilm init my-model
     """
-    from wikilm.project.house import build_house
+    from wikilm.pipeline.init import create_project
 
-    build_house(folder)
+    create_project(folder)
     click.echo(f"Made a project in {printable(str(folder))}. Next: cd into it and run `dvc repro`.")
 
 
@@ -33,7 +33,7 @@ def check(mend: bool) -> None:
     Example:
       wikilm check
     """
-    from wikilm.project.checks import find_mistakes
+    from wikilm.pipeline.checks import find_mistakes
 
     found = find_mistakes(project(), mend)
     for kind, messages in (("warning", found.warnings), ("error", found.errors)):
@@ -63,9 +63,9 @@ def fetch(name: str, date: str | None, parts: int | None, mirror: str | None) ->
       wikilm fetch enwiki --parts 2
     """
     from wikilm import fetch as downloads
-    from wikilm.pipeline.config import read_params
-    from wikilm.project.git import require_git
-    from wikilm.project.sources import track, use_source
+    from wikilm.pipeline.git import require_git
+    from wikilm.pipeline.params import read_params
+    from wikilm.pipeline.source import track, use_source
 
     root = project()
     require_git(root)  # DVC and params.yaml are needed only at the end, but that may be hours away
@@ -86,7 +86,7 @@ def source(path: Path) -> None:
     Example:
       wikilm source examples/sample-wiki.xml
     """
-    from wikilm.project.sources import use_source
+    from wikilm.pipeline.source import use_source
 
     if not path.exists() and path.parts[:1] == ("~",):  # a shell leaves it so in `make run SOURCE=~/wiki`
         path = path.expanduser()
@@ -104,7 +104,7 @@ def recipe(name: str | None) -> None:
     Example:
       wikilm recipe wikitext2-quick
     """
-    from wikilm.project.recipes import apply_recipe, describe_recipes
+    from wikilm.pipeline.recipes import apply_recipe, describe_recipes
 
     if name is None:
         for known, description in describe_recipes(project()).items():

@@ -23,7 +23,7 @@ from wikilm.pipeline.paths import (
     metrics_of,
     project,
 )
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 
 NEXT_STEPS = f"""
 What to try next (first `source .venv/bin/activate`, if you installed with make):
@@ -45,10 +45,9 @@ def summary(strict: bool) -> None:
     Example:
       wikilm summary --strict
     """
+    from wikilm.evaluation.summary import overlap_warning, summary_lines
+    from wikilm.inference.samples import read_samples
     from wikilm.pipeline.freshness import in_brief, workspace_changes
-    from wikilm.report.leakage import overlap_warning
-    from wikilm.report.samples import read_samples
-    from wikilm.report.summary import summary_lines
 
     os.chdir(root := project())
     if not ((evaluate := _metrics("evaluate")) and SAMPLES.exists()):
@@ -77,7 +76,7 @@ def summary(strict: bool) -> None:
 
 
 def _metrics(stage: str) -> dict[str, Any]:
-    from wikilm.storage.files import read_json
+    from wikilm.formats.files import read_json
 
     return read_json(metrics_of(stage)) if metrics_of(stage).exists() else {}
 
@@ -91,7 +90,7 @@ def _model_key() -> str | None:
 
 
 def _evaluated_model() -> str | None:
-    from wikilm.evaluation.articles import read_scores
+    from wikilm.evaluation.scores import read_scores
 
     return (ARTICLE_SCORES.exists() and read_scores(ARTICLE_SCORES).model) or _model_key()
 
@@ -185,7 +184,7 @@ def sync() -> None:
     """
     from dataclasses import asdict
 
-    from wikilm.pipeline.config import read_params
+    from wikilm.pipeline.params import read_params
     from wikilm.tracking.sync import sync as sync_run
 
     os.chdir(project())
@@ -212,9 +211,9 @@ def profile(steps: int, out: Path | None, against: Path | None) -> None:
       wikilm profile --out before.json
       wikilm profile --against before.json
     """
-    from wikilm.pipeline.config import read_params
+    from wikilm.formats.files import write_text
+    from wikilm.pipeline.params import read_params
     from wikilm.profiler import profile as profiler
-    from wikilm.storage.files import write_text
 
     root = project()
     earlier = profiler.Report.from_json(against.read_bytes()) if against else None

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wikilm.evaluation.articles import Scores
-from wikilm.pipeline.config import FIELDS
+from wikilm.evaluation.scores import Scores
 from wikilm.pipeline.freshness import Blocks
+from wikilm.pipeline.params import FIELDS
 
 DONE, NO_RESULTS = "done", "no results"
 # A key that is not written down has its default. Those of `sample` change no figure.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from wikilm.comparison.entries import DEFAULTS, DONE, NO_RESULTS, Entry
 from wikilm.comparison.revisions import WORKSPACE, Revisions
 from wikilm.errors import WikilmError
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 from wikilm.tracking.address import is_empty, tracking_uri
 
 if TYPE_CHECKING:

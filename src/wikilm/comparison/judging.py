@@ -5,8 +5,8 @@ import statistics
 from dataclasses import dataclass, field
 from typing import Any
 
+from wikilm.comparison.bootstrap import FEW, Ratio, bits_ratio, perplexity_ratio
 from wikilm.comparison.entries import DONE, Entry
-from wikilm.comparison.paired import FEW, Ratio, bits_ratio, perplexity_ratio
 
 PERPLEXITY, BITS = "perplexity", "bits_per_byte"
 SEED = "train.seed"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from wikilm.comparison.entries import DONE, NO_RESULTS, Entry, dotted
 from wikilm.errors import WikilmError
-from wikilm.evaluation.articles import read_scores
+from wikilm.evaluation.scores import read_scores
+from wikilm.formats.files import MANIFEST, read_json
 from wikilm.pipeline.freshness import LOCK, Snapshot, in_brief, workspace_changes
+from wikilm.pipeline.git import git
 from wikilm.pipeline.paths import MODEL, PARAMS, PIPELINE, VALID_SCORES, metrics_of
-from wikilm.project.git import git
-from wikilm.storage.files import MANIFEST, read_json
 
 WORKSPACE, OUTDATED = "workspace", "outdated"
 

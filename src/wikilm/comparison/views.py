@@ -15,9 +15,9 @@ from rich.text import Text
 
 from wikilm.comparison.judging import BASELINE, BETTER, BITS, NOISE, WORSE, Row, Seeds
 from wikilm.errors import printable
-from wikilm.report.charts import drawing
-from wikilm.report.figures import counted
-from wikilm.report.page import embedded, render
+from wikilm.evaluation.charts import drawing
+from wikilm.evaluation.report import embedded, render
+from wikilm.evaluation.summary import counted
 
 WIDTH = 120
 PARAMS_SHOWN = 4

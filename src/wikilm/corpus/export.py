@@ -10,17 +10,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikilm.corpus import articles as stored_articles
-from wikilm.corpus.dataset.shards import Split
-from wikilm.corpus.filtering.params import FilterParams
+from wikilm.corpus.params import FilterParams, SplitParams
 from wikilm.corpus.sources.text import as_doc, trim
-from wikilm.corpus.tokens.params import SplitParams
-from wikilm.corpus.tokens.splits import SPLITS, plan_splits
-from wikilm.corpus.tokens.token_shards import open_tokens
+from wikilm.corpus.splits import SPLITS, plan_splits
 from wikilm.errors import WikilmError
-from wikilm.runtime.progress import progress
-from wikilm.storage.checked import read_table
-from wikilm.storage.files import atomic
+from wikilm.formats import articles as stored_articles
+from wikilm.formats.checksums import read_table
+from wikilm.formats.files import atomic
+from wikilm.formats.id_shards import Split
+from wikilm.formats.token_shards import open_tokens
+from wikilm.progress import progress
 
 SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt", "plain": ".txt"}
 _SPELLINGS: dict[str, Callable[[dict[str, Any]], str]] = {

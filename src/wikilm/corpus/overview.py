@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikilm.corpus.dataset.shards import Shard, Split
-from wikilm.corpus.dataset.vocabulary import SCHEMA, Vocabulary, word_counts
-from wikilm.corpus.tokens.dropped import Dropped
-from wikilm.corpus.tokens.splits import SPLITS
-from wikilm.corpus.tokens.token_shards import open_tokens
-from wikilm.storage.checked import read_table
+from wikilm.corpus.splits import SPLITS
+from wikilm.corpus.words.vocabulary import SCHEMA, Vocabulary, word_counts
+from wikilm.formats.checksums import read_table
+from wikilm.formats.dropped import Dropped
+from wikilm.formats.id_shards import Shard, Split
+from wikilm.formats.token_shards import open_tokens
 
 QUANTILES = {"shortest": 0, "10%": 0.1, "median": 0.5, "90%": 0.9, "longest": 1}
 PASSAGE = 40  # tokens

@@ -8,19 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
-from wikilm.corpus.dataset.shards import EncodedArticle, Split
-from wikilm.corpus.dataset.vocabulary import Vocabulary, word_counts
+from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
 from wikilm.errors import WikilmError
-from wikilm.evaluation.articles import ArticleScore, Scores
 from wikilm.evaluation.cache import Cache
 from wikilm.evaluation.frequency import coverage_by_cutoff, loss_by_frequency, unigram_losses
 from wikilm.evaluation.params import EvaluateParams
-from wikilm.evaluation.spelling import Spelling
-from wikilm.model.language_model import LanguageModel
+from wikilm.evaluation.scores import ArticleScore, Scores
+from wikilm.formats.checksums import read_table
+from wikilm.formats.id_shards import EncodedArticle, Split
+from wikilm.model.mixture import Model
 from wikilm.model.network import Network
 from wikilm.model.scoring import batches, score_windows
-from wikilm.runtime.progress import Advance, progress, say
-from wikilm.storage.checked import read_table
+from wikilm.model.spelling import Spelling
+from wikilm.progress import Advance, progress, say
 
 RESAMPLES = 2000
 STRETCHES = 20  # of a lone article, resampled in place of articles
@@ -64,11 +64,11 @@ class Evaluation:
 
 
 def evaluate(
-    model: LanguageModel,
+    model: Model,
     encoded: Path,
     vocab: Path,
     params: EvaluateParams,
-    parent: LanguageModel | None = None,
+    parent: Model | None = None,
 ) -> Evaluation:
     vocabulary, network = model.vocabulary, model.network
     vocabulary.require_match(encoded, "the model")

@@ -14,7 +14,7 @@ import requests
 import urllib3
 
 from wikilm.errors import WikilmError
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ import requests
 
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import BROKE_OFF, Client, TryAgain, chunks, refusal
-from wikilm.runtime.progress import brief, progress, say
+from wikilm.progress import brief, progress, say
 
 
 @dataclass(frozen=True)

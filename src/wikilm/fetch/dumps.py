@@ -9,7 +9,7 @@ from wikilm.errors import WikilmError
 from wikilm.fetch.client import Client, Unusable
 from wikilm.fetch.download import Release
 from wikilm.fetch.layouts import LAYOUTS, Layout
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 
 T = TypeVar("T")
 

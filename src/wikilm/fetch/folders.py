@@ -7,8 +7,8 @@ from pathlib import Path
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import Client
 from wikilm.fetch.download import Release, RemoteFile, bytes_at, check_room, download
-from wikilm.runtime.progress import brief, say
-from wikilm.storage.files import atomic
+from wikilm.formats.files import atomic
+from wikilm.progress import brief, say
 
 
 def begun(release: Release, raw: Path, partial: Path) -> bool:

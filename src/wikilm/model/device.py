@@ -11,7 +11,7 @@ import torch
 
 from wikilm.errors import WikilmError
 from wikilm.model import nvidia
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 
 _say_once = cache(say)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wikilm.errors import WikilmError
-from wikilm.storage.files import MANIFEST, damaged, read_manifest
+from wikilm.formats.files import MANIFEST, damaged, read_manifest
 
 FORMAT, VERSION = "model", 2
 

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from wikilm.model.cores import fair_threads
 from wikilm.model.device import fp32_precision
 from wikilm.model.network import Network
-from wikilm.runtime.cores import fair_threads
 
 T = TypeVar("T")
 

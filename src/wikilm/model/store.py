@@ -4,26 +4,29 @@ import operator
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from safetensors.torch import load_file, save
 from torch.overrides import TorchFunctionMode
 
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
+from wikilm.formats.files import atomic, damaged, digest_file, read_json, write_json, write_manifest
 from wikilm.model.catalog import LARGEST, NETWORKS, NetworkConfig, build_network
 from wikilm.model.device import choose_device
-from wikilm.model.language_model import LanguageModel
+from wikilm.model.mixture import Model
 from wikilm.model.network import Network
 from wikilm.model.origin import FORMAT, VERSION, Origin, read_model_manifest
-from wikilm.storage.files import atomic, damaged, digest_file, read_json, write_json, write_manifest
+
+if TYPE_CHECKING:
+    from wikilm.inference.language_model import LanguageModel
 
 WEIGHTS, CONFIG, VOCABULARY = "model.safetensors", "config.json", "vocab"
 VERSION_1 = "words", "hidden", "embedding", "layers"  # a model that needs no more is stored in that version
 
 
-def save_model(model: LanguageModel, folder: Path, origin: Origin) -> None:
+def save_model(model: Model, folder: Path, origin: Origin) -> None:
     weights = {name: tensor.cpu().contiguous() for name, tensor in model.network.state_dict().items()}
     with atomic(folder / WEIGHTS) as temporary:
         temporary.write_bytes(save(weights))
@@ -35,7 +38,14 @@ def save_model(model: LanguageModel, folder: Path, origin: Origin) -> None:
     write_manifest(folder, FORMAT, 1 if plain else VERSION, weights=checksum, origin=asdict(origin))
 
 
-def load_model(folder: Path) -> LanguageModel:
+def load_model(folder: Path) -> "LanguageModel":
+    """The model with its methods for text. Models that are logged in MLflow call this by its name."""
+    from wikilm.inference.language_model import LanguageModel
+
+    return LanguageModel(**vars(read_model(folder)))
+
+
+def read_model(folder: Path) -> Model:
     manifest = read_model_manifest(folder)
     for name in (WEIGHTS, CONFIG):
         if not (folder / name).is_file():
@@ -46,7 +56,7 @@ def load_model(folder: Path) -> LanguageModel:
     vocabulary = Vocabulary.load(folder / VOCABULARY)
     if len(vocabulary) != network.config.words:
         raise damaged(folder / VOCABULARY, f"it has {len(vocabulary)} words, not {network.config.words}")
-    return LanguageModel(network.to(choose_device()).eval(), vocabulary)
+    return Model(network.to(choose_device()).eval(), vocabulary)
 
 
 def _build(stored: Any, folder: Path) -> Network:

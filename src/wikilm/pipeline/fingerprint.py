@@ -12,7 +12,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from wikilm.runtime.progress import Advance, brief, progress, say
+from wikilm.progress import Advance, brief, progress, say
 
 QUIET_BYTES = 500_000_000  # hashed in about a second
 

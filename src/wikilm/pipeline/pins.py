@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from wikilm.errors import WikilmError
+from wikilm.formats.files import MANIFEST, damaged, read_json
 from wikilm.model.catalog import NetworkConfig
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER
-from wikilm.storage.files import MANIFEST, damaged, read_json
 from wikilm.training.params import TrainParams
 
 PARENT_POINTER = PARENT.with_suffix(".dvc")  # git keeps this, and DVC the folder that it names
@@ -64,8 +64,8 @@ def _has_parent(root: Path) -> bool:
 
 
 def _parent_needs(parent: Path, tokenizer: Path | None, blocks: Blocks) -> dict[str, Any]:
-    from wikilm.corpus.dataset.vocabulary import Vocabulary  # without a parent, ingest need not wait for it
     from wikilm.corpus.words.subwords import Subwords
+    from wikilm.corpus.words.vocabulary import Vocabulary  # without a parent, ingest need not wait for it
 
     rules = Vocabulary.load(parent / "vocab").tokenizer
     if tokenizer and Subwords.read(tokenizer) != rules:

@@ -18,12 +18,12 @@ import psutil
 import yaml
 
 from wikilm.errors import WikilmError, exit_on_error
+from wikilm.formats.files import remove, replace, write_json
+from wikilm.parallel.imports import spare_arrow_pandas
 from wikilm.pipeline.fingerprint import Fingerprint, content_key, stamps
 from wikilm.pipeline.paths import PARAMS, PIPELINE, STATE, home, metrics_of, project
 from wikilm.pipeline.stopping import SECONDS_BETWEEN_LOOKS, stopping_with
-from wikilm.runtime.imports import spare_arrow_pandas
-from wikilm.runtime.progress import say
-from wikilm.storage.files import remove, replace, write_json
+from wikilm.progress import say
 
 T = TypeVar("T")
 
@@ -187,7 +187,7 @@ def _entry(name: str) -> dict[str, Any]:
 
 
 def _checked_params() -> dict[str, dict[str, Any]]:
-    from wikilm.pipeline.config import read_params  # it imports params.py files, which `code_of` must precede
+    from wikilm.pipeline.params import read_params  # it imports params.py files, which `code_of` must precede
     from wikilm.pipeline.pins import check_pins
 
     check_pins(blocks := read_params(PARAMS))

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import torch
 
-from wikilm.corpus.dataset.shards import Split
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
+from wikilm.formats.id_shards import Split
 from wikilm.model.device import choose_device
 from wikilm.profiler.verdict import PHASES, Timings, judge
 from wikilm.training.batches import Batches, ShuffledText

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import mlflow
 
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
+from wikilm.formats.files import read_json
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import LARGEST
-from wikilm.model.language_model import LanguageModel
 from wikilm.model.origin import Origin
 from wikilm.model.store import WEIGHTS, network_with, save_model
-from wikilm.runtime.progress import say
-from wikilm.storage.files import read_json
+from wikilm.progress import say
 from wikilm.tracking.address import is_empty, tracking_uri
 from wikilm.tracking.outbox import CHECKPOINTS, ORIGIN, VOCABULARY
 from wikilm.tracking.packaging import NAME, logged_model

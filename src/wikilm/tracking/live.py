@@ -12,12 +12,12 @@ from mlflow.entities import Metric, Run, RunTag
 from mlflow.exceptions import MlflowException
 from mlflow.system_metrics.system_metrics_monitor import SystemMetricsMonitor
 
+from wikilm.formats.files import write_text
 from wikilm.model.device import choose_device
 from wikilm.model.origin import Origin
 from wikilm.pipeline.freshness import Blocks
 from wikilm.pipeline.paths import VOCAB
-from wikilm.runtime.progress import say
-from wikilm.storage.files import write_text
+from wikilm.progress import say
 from wikilm.tracking.outbox import Outbox
 from wikilm.tracking.processes import PROCESS_TAG, mark_dead_runs, process_tag
 from wikilm.tracking.provenance import code_tags, machine_tags, params_as_run

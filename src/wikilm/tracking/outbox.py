@@ -11,10 +11,10 @@ from pathlib import Path
 from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.formats.files import atomic, remove, write_json, write_text
 from wikilm.model.origin import Origin
 from wikilm.pipeline.paths import STATE, home
-from wikilm.storage.files import atomic, remove, write_json, write_text
 from wikilm.tracking.store import Store
 from wikilm.tracking.uploads import arrivals
 

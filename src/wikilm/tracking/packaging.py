@@ -15,7 +15,7 @@ from mlflow.exceptions import MlflowException
 from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 
-from wikilm.storage.files import remove
+from wikilm.formats.files import remove
 from wikilm.tracking.store import Store
 from wikilm.tracking.uploads import upload
 

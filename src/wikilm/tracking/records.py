@@ -9,7 +9,7 @@ from pathlib import Path
 from mlflow.entities import Run
 
 from wikilm.errors import WikilmError
-from wikilm.evaluation.articles import Scores, read_scores
+from wikilm.evaluation.scores import Scores, read_scores
 from wikilm.pipeline.paths import VALID_SCORES
 from wikilm.tracking.processes import status_of
 from wikilm.tracking.store import KEY_TAG, SECONDS, Store, existing_store, explained

@@ -8,9 +8,9 @@ from typing import Any
 from mlflow.entities import Run, RunTag
 
 from wikilm.errors import WikilmError
+from wikilm.formats.files import read_json
 from wikilm.model.origin import read_origin
 from wikilm.pipeline.paths import ARTICLE_SCORES, MODEL, PLOTS, REPORT, SAMPLES_PAGE, VALID_SCORES, metrics_of
-from wikilm.storage.files import read_json
 from wikilm.tracking.store import Store, connect, optional
 from wikilm.tracking.uploads import upload_copies
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from mlflow.entities import Dataset, DatasetInput, InputTag, Param, Run
 from mlflow.exceptions import MlflowException
 
+from wikilm.formats.files import read_csv, read_json
 from wikilm.model.origin import Origin
 from wikilm.pipeline.freshness import Blocks
 from wikilm.pipeline.paths import HISTORY, MODEL, metrics_of
-from wikilm.storage.files import read_csv, read_json
 from wikilm.tracking.packaging import log_model, logged_model
 from wikilm.tracking.provenance import code_tags
 from wikilm.tracking.results import flattened

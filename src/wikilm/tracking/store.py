@@ -16,9 +16,9 @@ from mlflow.store.artifact.artifact_repository_registry import get_artifact_repo
 from mlflow.utils.uri import add_databricks_profile_info_to_artifact_uri
 
 from wikilm.errors import WikilmError
+from wikilm.formats.files import atomic
 from wikilm.pipeline.paths import home
-from wikilm.runtime.progress import say
-from wikilm.storage.files import atomic
+from wikilm.progress import say
 from wikilm.tracking.address import (
     DATABASE,
     SQLITE,

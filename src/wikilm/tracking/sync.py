@@ -9,7 +9,7 @@ from wikilm.model.origin import read_origin
 from wikilm.model.store import load_model
 from wikilm.pipeline.freshness import Blocks, Snapshot
 from wikilm.pipeline.paths import HISTORY, MODEL
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 from wikilm.tracking.outbox import send_leftovers
 from wikilm.tracking.processes import mark_dead_runs
 from wikilm.tracking.provenance import params_as_run

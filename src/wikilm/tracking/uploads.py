@@ -13,7 +13,7 @@ from pathlib import Path
 from mlflow.store.artifact.artifact_repo import ArtifactRepository
 from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 
-from wikilm.storage.files import make_writable
+from wikilm.formats.files import make_writable
 
 SIDE_BY_SIDE = 32
 # A server that passes a file on to S3 is silent until it has done so.

@@ -15,7 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.corpus.dataset.shards import Split
+from wikilm.formats.id_shards import Split
 from wikilm.training.params import TrainParams
 
 BLOCK_TOKENS = 1 << 14  # several articles, so that few are torn

@@ -12,8 +12,8 @@ from safetensors.torch import save
 from torch import Tensor
 
 from wikilm.errors import WikilmError
-from wikilm.runtime.progress import say
-from wikilm.storage.files import atomic, remove
+from wikilm.formats.files import atomic, remove
+from wikilm.progress import say
 
 VERSION = 1
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from wikilm.model.copying import LEAST_CHANCE, CopyGradient, Recall
-from wikilm.runtime.compiling import compiled
+from wikilm.parallel.jit import compiled
 
 _compiled = compiled(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")  # so that sums vectorise
 

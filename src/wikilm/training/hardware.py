@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 
 from wikilm.errors import WikilmError
-from wikilm.runtime.container import container_limits
+from wikilm.parallel.container import container_limits
 from wikilm.training.distributed import Ranks
 from wikilm.training.params import TrainParams
 from wikilm.training.sizes import cure

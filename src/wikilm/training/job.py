@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 
-from wikilm.corpus.dataset.shards import Split
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.formats.files import read_json, write_json
+from wikilm.formats.id_shards import Split
 from wikilm.model.origin import read_model_manifest
-from wikilm.storage.files import read_json, write_json
 from wikilm.training.batches import epoch_steps, total_steps
 from wikilm.training.checkpoints import Checkpoints
 from wikilm.training.params import TrainParams

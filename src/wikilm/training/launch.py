@@ -20,7 +20,7 @@ from pathlib import Path
 import torch
 
 from wikilm.errors import WikilmError
-from wikilm.runtime.progress import say
+from wikilm.progress import say
 from wikilm.training.job import Job, Listener, Logged, Sampled, Saved
 
 MARK = "@wikilm "  # comes before each message of a rank

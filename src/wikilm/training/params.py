@@ -13,45 +13,98 @@ LARGEST_RATE = 1e6  # far past any rate that learns, and short of what overflows
 
 @dataclass(frozen=True)
 class TrainParams:
-    """params.yaml and docs/params.md say what each means."""
-
     model: str = "lstm"
-    hidden: int = limited(256, ge=1, le=LARGEST["hidden"])
-    embedding: int | None = limited(128, ge=1, le=LARGEST["embedding"])
-    layers: int | None = limited(1, ge=1, le=LARGEST["layers"])
-    copy_window: int = limited(0, ge=0, le=LARGEST["copy_window"])
+    """lstm or transformer
+
+    In a clone you can add a network of your own.
+    """
+    hidden: int = limited(192, ge=1, le=LARGEST["hidden"])
+    """units in each LSTM layer, or in each feed-forward layer of a Transformer"""
+    embedding: int | None = limited(96, ge=1, le=LARGEST["embedding"])
+    """width of a word's vector, and of a Transformer; null follows hidden"""
+    layers: int | None = limited(None, ge=1, le=LARGEST["layers"])
+    """null: one for an LSTM, two for a Transformer"""
+    copy_window: int = limited(16384, ge=0, le=LARGEST["copy_window"])
+    """earlier tokens of the article that the model may copy from; 0 is off"""
     copy_train_window: int = limited(512, ge=1, le=LARGEST["copy_window"])
-    pair_bits: int = limited(0, ge=0, le=LARGEST["pairs"].bit_length() - 1)
-    topic_span: int = limited(0, ge=0, le=LARGEST["topic"])
-    dropout: float = limited(0.1, ge=0, lt=1)
-    input_dropout: float = limited(0.1, ge=0, lt=1)
+    """the copy window during training; its last tenth looks eight times as far
+
+    This sets how much time copying adds to a step.
+    """
+    pair_bits: int = limited(18, ge=0, le=LARGEST["pairs"].bit_length() - 1)
+    """word pairs get up to 2 ** this vectors of their own; 0 is off"""
+    topic_span: int = limited(100, ge=0, le=LARGEST["topic"])
+    """tokens over which the model averages the article's words; 0 is off"""
+    dropout: float = limited(0.0, ge=0, lt=1)
+    """share of each layer's outputs dropped
+
+    One mask serves a whole sequence.
+    """
+    input_dropout: float = limited(0.05, ge=0, lt=1)
+    """share of the word vectors' entries dropped"""
     word_dropout: float = limited(0.0, ge=0, lt=1)
+    """share of the input words dropped whole"""
     weight_dropout: float = limited(0.0, ge=0, lt=1)
+    """share of the recurrent weights dropped"""
 
     batch: int = limited(32, ge=1, le=1 << 20)
+    """streams of text read side by side"""
     seq_len: int = limited(32, ge=1, le=1 << 16)
+    """tokens that a step reads from each stream"""
     accumulate: int = limited(1, ge=1, le=1 << 16)
+    """batches in one step: a larger batch in the same memory"""
     epochs: float | None = limited(3, gt=0, le=10**6)
-    max_steps: int | None = limited(None, ge=1, le=MOST)
+    """passes over the text; null leaves it to max_steps
 
-    lr: float = limited(0.015, gt=0, le=LARGEST_RATE)
-    embedding_lr_scale: float = limited(2.0, gt=0, le=LARGEST_RATE)
+    It may be a fraction.
+    """
+    max_steps: int | None = limited(None, ge=1, le=MOST)
+    """stop after this many steps; null leaves it to epochs"""
+
+    lr: float = limited(0.012, gt=0, le=LARGEST_RATE)
+    """peak learning rate; it warms up, then falls to zero"""
+    embedding_lr_scale: float = limited(3.0, gt=0, le=LARGEST_RATE)
+    """the word vectors learn at lr times this"""
     parent_lr_scale: float = limited(0.1, gt=0, le=LARGEST_RATE)
+    """when fine-tuning a pinned model, lr is multiplied by this"""
     warmup_steps: int = limited(30, ge=0, le=MOST)
-    cooldown: float = limited(1.0, gt=0, le=1)
+    """steps until the peak; a tenth of the run at most"""
+    cooldown: float = limited(0.6, gt=0, le=1)
+    """share of the run, at its end, in which the learning rate falls"""
     weight_decay: float = limited(0.1, ge=0, le=LARGEST_RATE)
+    """pull of the layers' weights towards zero"""
     embedding_decay: float = limited(0.1, ge=0, le=LARGEST_RATE)
+    """the same for the word vectors that a step touches"""
     clip: float = limited(1.0, gt=0, le=1e30)
+    """limit on the norm of the layers' gradient"""
     loss: Literal["sampled", "full"] = "sampled"
-    negatives: int = limited(512, ge=1, le=MOST)
+    """sampled, or full: the exact softmax, many times slower"""
+    negatives: int = limited(1024, ge=1, le=MOST)
+    """words that the sampled loss compares each target with
+
+    More is better and slower.
+    """
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
+    """auto, fp32, bf16 or fp16
+
+    `auto` is fp16 on CUDA, bf16 on a CPU that has it, and otherwise fp32.
+    """
     seed: int = limited(0, ge=0, lt=2**63)
+    """fixes the first weights, the order of the text and the dropout"""
 
     log_every: int = limited(20, ge=1, le=MOST)
+    """steps between points of the loss curve"""
     eval_every: int | None = limited(None, ge=1, le=MOST)
+    """steps between validations; null: an epoch, 2,000 at most
+
+    Each validation also saves a checkpoint.
+    """
     eval_tokens: int | None = limited(20_000, ge=1, le=MOST)
+    """tokens of valid, in whole articles; null scores all"""
     patience: int | None = limited(None, ge=1, le=MOST)
+    """stop after this many validations with no gain; null never"""
     keep_checkpoints: int = limited(2, ge=1, le=MOST)
+    """the latest checkpoints kept, beside the best"""
 
     def __post_init__(self) -> None:
         if self.model not in NETWORKS:

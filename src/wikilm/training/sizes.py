@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wikilm.errors import WikilmError
 from wikilm.model.catalog import PAIR_WIDTH
-from wikilm.runtime.container import memory_limits
+from wikilm.parallel.container import memory_limits
 from wikilm.training.params import TrainParams
 
 SIZES = (

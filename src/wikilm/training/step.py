@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from wikilm.corpus.dataset.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.model.catalog import NetworkConfig, build_network
 from wikilm.model.copying import CopyGradient, Recall
+from wikilm.model.cores import fair_threads
 from wikilm.model.device import fp32_precision
 from wikilm.model.head import TrainingLoss
 from wikilm.model.network import Masks, Network
 from wikilm.model.softmax import Negatives, Words
-from wikilm.runtime.cores import fair_threads
 from wikilm.training.batches import PADDING
 from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import CudaGraph, choose_dtype

@@ -9,13 +9,13 @@ from itertools import islice
 from pathlib import Path
 
 from wikilm.errors import WikilmError
+from wikilm.inference.language_model import LanguageModel
 from wikilm.model.device import choose_device
-from wikilm.model.inheriting import inherit
-from wikilm.model.language_model import LanguageModel
+from wikilm.model.finetuning import inherit
 from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
-from wikilm.model.store import load_model, network_with
-from wikilm.runtime.progress import brief, progress, say
+from wikilm.model.store import network_with, read_model
+from wikilm.progress import brief, progress, say
 from wikilm.training.batches import Batch, Batches, ShuffledText
 from wikilm.training.checkpoints import Checkpoint, Record, Row
 from wikilm.training.distributed import Ranks
@@ -125,7 +125,7 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
             record = checkpoint.record
             del checkpoint
         elif job.parent:
-            inherit(trainer.network, job.vocabulary, load_model(job.parent))
+            inherit(trainer.network, job.vocabulary, read_model(job.parent))
         pace = _Pace()
         for batch in pace.waiting_for(iter(batches)):
             if record.step == job.widen_at:

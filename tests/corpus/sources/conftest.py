@@ -1,7 +1,7 @@
 import pytest
 
 from tests.corpus.dumps import run_ingest, write
-from wikilm.corpus.sources import pieces
+from wikilm.corpus.sources import chunks as pieces
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,8 @@ import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, sentences, write
 from tests.corpus.sources.saving import json_lines, parquet, tar, zipped
-from wikilm.corpus.sources import archives, compression, pieces
+from wikilm.corpus.sources import archives, compression
+from wikilm.corpus.sources import chunks as pieces
 from wikilm.errors import WikilmError
 
 PACKERS = {

@@ -7,7 +7,7 @@ import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, write
 from wikilm.cli.models import _read
-from wikilm.corpus.ingest.params import IngestParams
+from wikilm.corpus.params import IngestParams
 from wikilm.corpus.sources import compression, decoding
 from wikilm.errors import WikilmError
 

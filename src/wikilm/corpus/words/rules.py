@@ -7,8 +7,8 @@ from typing import Any
 
 from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.corpus.words.tokenizer import Tokenizer
-from wikilm.storage.checked import check, manifest_fields
-from wikilm.storage.files import write_text
+from wikilm.formats.checksums import check, manifest_fields
+from wikilm.formats.files import write_text
 
 TOKENIZER_FILE = "tokenizer.json"
 

@@ -1,1 +1,0 @@
-"""The vocabulary and the encoded shards: all that the model's side reads of a corpus."""

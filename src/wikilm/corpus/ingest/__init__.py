@@ -1,1 +1,0 @@
-"""The ingest stage: from a source to shards of clean prose."""

@@ -1,0 +1,143 @@
+"""Which articles go to train, valid and test.
+
+The hashes of the titles lie on a line. Valid takes its low end and test its high end, so that a new share
+for one leaves the other as it was, and an article stays in its split from one dump to the next.
+The articles of a crowded title, such as "Untitled", would move as one, so they are spread along the line.
+"""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikilm.corpus.params import SplitParams
+from wikilm.errors import WikilmError
+from wikilm.formats.dropped import KEYS, Dropped
+from wikilm.formats.token_shards import TokenShard
+
+VALID, TRAIN, TEST, DROPPED = range(4)  # the splits are in their order on the line
+SPLITS = {"train": TRAIN, "valid": VALID, "test": TEST}
+
+# A title is crowded if it has this many articles, and would fill this part of valid or test by itself.
+CROWD, CROWDED_PART = 5, 0.2
+MOST_CROWDED = 100_000  # titles, which bounds the memory however small a share is
+GOLDEN_RATIO = 0x9E3779B97F4A7C15  # of the line: steps of this size cover it most evenly
+
+
+def title_hash(title: str) -> int:
+    return int.from_bytes(hashlib.blake2b(title.encode(), digest_size=8).digest())
+
+
+@dataclass(frozen=True)
+class SplitPlan:
+    """All that a worker needs to tell the splits of one shard's articles."""
+
+    valid: float
+    test: float
+    dropped: Dropped = field(default_factory=Dropped)
+    crowded: tuple[int, ...] = ()  # hashes of titles
+    moved: tuple[tuple[str, int, int], ...] = ()  # the shard, row and new split of those that fill a gap
+
+    def assign(self, shard: str, articles: pa.Table) -> np.ndarray:
+        """The split of each row, or DROPPED, from the columns `hash` and `split`."""
+        place = (self.places(shard, articles) >> 11) / 2**53  # exact in a float, and under 1
+        splits = np.select([place < self.valid, place >= 1 - self.test], [VALID, TEST], TRAIN)
+        for name in ("valid", "test"):
+            splits[pc.equal(articles["split"], name).fill_null(False).to_numpy()] = SPLITS[name]
+        splits[self.dropped.read(shard, "row")["row"].to_numpy()] = DROPPED
+        for name, row, split in self.moved:
+            if name == shard:
+                splits[row] = split
+        return splits
+
+    def places(self, shard: str, articles: pa.Table) -> np.ndarray:
+        """Where each row lies on the line."""
+        places = articles["hash"].to_numpy().copy()
+        spread = np.isin(places, np.array(self.crowded, np.uint64))
+        places[spread] = np.arange(spread.sum(), dtype=np.uint64) * GOLDEN_RATIO + title_hash(shard)
+        return places
+
+
+def plan_splits(shards: Sequence[TokenShard], params: SplitParams) -> SplitPlan:
+    """Keep the source's own splits, draw the others from its training articles, and leave none empty."""
+    own: Counter[str | None] = Counter()
+    for shard in shards:
+        own.update(shard.read_articles("split")["split"].to_pylist())
+    dropped = Dropped.open(shards[0].folder) if shards else Dropped()
+    _require_enough(own, dropped.counts)
+    plan = SplitPlan(0 if "valid" in own else params.valid, 0 if "test" in own else params.test, dropped)
+    if share := min(filter(None, (plan.valid, plan.test)), default=0):
+        part = max(share * CROWDED_PART, 1 / MOST_CROWDED)
+        plan = replace(plan, crowded=_titles_on(max(CROWD, math.ceil(part * own.total())), shards, part))
+
+    sizes = np.zeros(len(SPLITS), np.int64)
+    for _, _, splits in _assigned(shards, plan):
+        sizes += np.bincount(splits, minlength=DROPPED)[:DROPPED]
+    for taker in SPLITS.values():
+        if not sizes[taker]:
+            giver = TRAIN if sizes[TRAIN] > 1 else int(sizes.argmax())
+            plan = replace(plan, moved=(*plan.moved, (*_nearest(shards, plan, giver, taker), taker)))
+            sizes[giver] -= 1
+            sizes[taker] += 1
+    return plan
+
+
+def _require_enough(own: Counter[str | None], dropped: dict[str, int]) -> None:
+    total, held_out, lost = own.total(), own["valid"] + own["test"], sum(dropped.values())
+    if total < len(SPLITS):
+        raise WikilmError(
+            f"ingest.source gave {total} article{'' if total == 1 else 's'}, and train, valid "
+            "and test need one each; give a source with at least three, or raise ingest.max_articles"
+        )
+    if total == held_out:
+        raise WikilmError(
+            f"ingest.source gave only {' and '.join(sorted(map(str, own)))} articles, and none to train on; "
+            "add a train file to it, or raise ingest.max_articles"
+        )
+    if total - lost < max(len(SPLITS), held_out + 1):
+        raise WikilmError(
+            f"the filters dropped {lost:,} of {total:,} articles, which leaves too few for train, valid and "
+            f"test; loosen {' or '.join(KEYS[reason] for reason in dropped)}"
+        )
+
+
+def _titles_on(least: int, shards: Sequence[TokenShard], part: float) -> tuple[int, ...]:
+    """The hashes that `least` articles have, which is `part` of all or more.
+
+    The first pass keeps a bounded list that is sure to hold them (Misra and Gries); the second counts those.
+    """
+    room, titles = math.ceil(1 / part), np.empty(0, np.uint64)
+    counts: np.ndarray = np.empty(0)
+    for shard in shards:
+        hashes = shard.read_articles("hash")["hash"].to_numpy()
+        titles, which = np.unique(np.concatenate([titles, hashes]), return_inverse=True)
+        counts = np.bincount(which, np.concatenate([counts, np.ones(len(hashes))]))
+        if len(titles) > room:
+            counts -= np.sort(counts)[-room - 1]
+            titles, counts = titles[counts > 0], counts[counts > 0]
+    counts = np.zeros(len(titles))
+    for shard in shards if len(titles) else ():
+        hashes = shard.read_articles("hash")["hash"].to_numpy()
+        counts += np.bincount(titles.searchsorted(hashes[np.isin(hashes, titles)]), minlength=len(titles))
+    return tuple(titles[counts >= least].tolist())
+
+
+def _assigned(shards: Sequence[TokenShard], plan: SplitPlan) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    for shard in shards:
+        articles = shard.read_articles("hash", "split")
+        yield shard.name, plan.places(shard.name, articles), plan.assign(shard.name, articles)
+
+
+def _nearest(shards: Sequence[TokenShard], plan: SplitPlan, giver: int, taker: int) -> tuple[str, int]:
+    """The shard and row of the giver's article that lies nearest to the taker."""
+    candidates = []
+    for name, hashes, splits in _assigned(shards, plan):
+        if len(rows := np.flatnonzero(splits == giver)):
+            distances = hashes[rows] if taker < giver else ~hashes[rows]
+            candidates.append((distances.min(), name, int(rows[distances.argmin()])))
+    return min(candidates)[1:]

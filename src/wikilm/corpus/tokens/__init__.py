@@ -1,1 +1,0 @@
-"""The tokenize, vocab and encode stages: from prose to shards of ids."""

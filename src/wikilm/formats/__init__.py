@@ -1,0 +1,1 @@
+"""What is stored: files, manifests, articles, token shards and id shards."""

@@ -1,0 +1,99 @@
+"""The tokenized corpus on disk. Each shard has ids of its own, into its own list of words.
+
+So the text is read once: a vocabulary is a merge of the lists' counts, and encoding is a look-up. For
+subwords that are yet to be learnt the list holds pieces of text, and for a ready tokenizer its tokens by id.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+import pyarrow as pa
+
+from wikilm.corpus.words.rules import Rules, format_version, read_rules, write_rules
+from wikilm.formats.checksums import (
+    manifest_fields,
+    narrowest,
+    read_array,
+    read_table,
+    write_array,
+    write_table,
+)
+from wikilm.formats.files import read_manifest, write_manifest
+
+FORMAT, VERSION = "tokens", 2
+IDS, WORDS, ARTICLES = "ids.npy", "words.parquet", "articles.parquet"
+
+
+class Tokens(NamedTuple):
+    """Some articles, tokenized."""
+
+    words: pa.Array  # two entries are equal where the text spelt one word in two ways
+    counts: np.ndarray  # of each entry in `words`
+    ids: np.ndarray  # places in `words`
+    ends: np.ndarray  # for each article, the place in `ids` after its last token
+
+
+class Entry(TypedDict):
+    """What the manifest says of a shard."""
+
+    name: str
+    tokens: int
+    words: int
+    checksums: dict[str, int]
+
+
+@dataclass(frozen=True)
+class TokenShard:
+    folder: Path
+    name: str
+    tokens: int
+    words: int
+    checksums: dict[str, int]
+
+    def read_ids(self) -> np.ndarray:
+        return np.asarray(read_array(self.folder / file_name(self.name, IDS), self.checksums[IDS]))
+
+    def read_words(self, *columns: str) -> pa.Table:
+        """Some of `token` and `count`."""
+        return read_table(self.folder / file_name(self.name, WORDS), self.checksums[WORDS], columns)
+
+    def read_articles(self, *columns: str) -> pa.Table:
+        """Some of `title`, `hash`, `split`, `bytes` and `end`."""
+        return read_table(self.folder / file_name(self.name, ARTICLES), self.checksums[ARTICLES], columns)
+
+
+def ids_of(ids: np.ndarray, ends: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """The ids of the articles for which `chosen` is true."""
+    return ids if chosen.all() else ids[np.repeat(chosen, np.diff(ends, prepend=0))]
+
+
+def file_name(shard: str, part: str) -> str:
+    return f"{shard}.{part}"
+
+
+def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> Entry:
+    ids = tokens.ids.astype(narrowest(len(tokens.words)), copy=False)
+    words = pa.table({"token": tokens.words, "count": tokens.counts})
+    articles = articles.append_column("end", pa.array(tokens.ends))
+    checksums = {
+        IDS: write_array(folder / file_name(name, IDS), ids),
+        WORDS: write_table(folder / file_name(name, WORDS), words, compression="none"),
+        ARTICLES: write_table(folder / file_name(name, ARTICLES), articles),
+    }
+    return Entry(name=name, tokens=len(ids), words=len(words), checksums=checksums)
+
+
+def finish(folder: Path, rules: Rules, entries: Sequence[Entry]) -> None:
+    write_manifest(
+        folder, FORMAT, format_version(rules), tokenizer=write_rules(folder, rules), shards=entries
+    )
+
+
+def open_tokens(folder: Path) -> tuple[list[TokenShard], Rules]:
+    manifest = read_manifest(folder, FORMAT, VERSION)
+    with manifest_fields(folder):
+        shards = [TokenShard(folder.absolute(), **entry) for entry in manifest["shards"]]
+    return shards, read_rules(folder, manifest)

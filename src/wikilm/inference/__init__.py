@@ -1,0 +1,1 @@
+"""Using a trained model: generation and scoring. No training depends on it."""

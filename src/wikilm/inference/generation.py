@@ -1,0 +1,98 @@
+"""Writing text one word at a time, with the network's state carried along."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from wikilm.corpus.words.vocabulary import UNKNOWN_ID, Vocabulary
+from wikilm.errors import WikilmError
+from wikilm.model.cores import fair_threads
+from wikilm.model.head import Steering
+from wikilm.model.network import Network
+from wikilm.model.scoring import WINDOW
+
+# Left alone, a model that copies falls into loops, and takes up its own inventions until it has lost the
+# subject. These steer it, and scores are not touched by them.
+TYPED_WEIGHT = 20.0  # of a token that a person gave, against one that the model wrote
+REPEAT_COST = 1.0
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How the next word is drawn."""
+
+    temperature: float = 1.0  # 0 always takes the likeliest word
+    top_k: int | None = None  # draw among this many of the likeliest words
+    top_p: float | None = None  # draw among the fewest words that hold this share of the probability
+    seed: int = 0
+    allow_unknown: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.temperature < math.inf:
+            raise WikilmError(f"temperature is {self.temperature}; give a finite number from 0 up")
+        if self.top_k is not None and self.top_k < 1:
+            raise WikilmError(f"top_k is {self.top_k}; give a whole number from 1 up")
+        if self.top_p is not None and not 0 < self.top_p <= 1:
+            raise WikilmError(f"top_p is {self.top_p}; give a number above 0 and at most 1")
+        if self.seed < 0:
+            raise WikilmError(f"seed is {self.seed}; give a whole number from 0 up")
+
+    def probabilities(self, logits: np.ndarray, unknown: Sequence[int] = (UNKNOWN_ID,)) -> np.ndarray:
+        logits = logits.astype(np.float64)
+        if not self.allow_unknown:
+            logits[list(unknown)] = -np.inf
+        if self.temperature == 0:
+            return (np.arange(len(logits)) == logits.argmax()).astype(np.float64)
+        weights = np.exp((logits - logits.max()) / self.temperature)
+        if self.top_k or self.top_p:
+            ranked = np.argsort(-logits, kind="stable")
+            mass = weights[ranked[: self.top_k]].cumsum()
+            kept = np.searchsorted(mass, (self.top_p or 1) * mass[-1]) + 1
+            weights[ranked[kept:]] = 0
+        return weights / weights.sum()
+
+
+class Writer:
+    """One growing text, which a person and the network may add to in turn."""
+
+    def __init__(self, network: Network, vocabulary: Vocabulary, sampling: Sampling) -> None:
+        self._network, self._vocabulary, self._sampling = network, vocabulary, sampling
+        self._random = np.random.default_rng(sampling.seed)
+        self._speller = vocabulary.speller()
+        self._state = network.initial_state(1)
+        self._memory = network.head.new_memory()
+        self._unread = [vocabulary.end_id]
+        self._weights = torch.ones(1, device=network.device)  # of the tokens that may be copied, read or not
+
+    def read(self, text: str) -> None:
+        self._add(self._vocabulary.ids_of(text), TYPED_WEIGHT)
+        self._speller.typed(text)
+
+    def write(self, words: int) -> Iterator[str]:
+        """Yield the text that each of the next `words` tokens adds, spaces included."""
+        if words < 0:
+            raise WikilmError(f"words is {words}; give a whole number from 0 up")
+        for _ in range(words):
+            probabilities = self._sampling.probabilities(self._next_logits(), self._vocabulary.unwritable_ids)
+            word = int(self._random.choice(len(probabilities), p=probabilities))
+            self._add([word], 1.0)
+            yield self._speller.add(word)
+
+    def _add(self, ids: list[int], weight: float) -> None:
+        self._unread += ids
+        self._weights = torch.cat([self._weights, self._weights.new_full([len(ids)], weight)])
+
+    @torch.no_grad()
+    def _next_logits(self) -> np.ndarray:
+        network, unread = self._network, len(self._unread)
+        with fair_threads(network.device):
+            for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
+                unread -= len(tokens)
+                outputs, self._state = network(tokens[:, None], self._state)
+                steering = Steering(self._weights[: len(self._weights) - unread], REPEAT_COST)
+                prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, steering)
+        self._unread, self._weights = [], self._weights[-network.config.copy_window - 1 :]
+        return prediction.log_probabilities[0].cpu().numpy()

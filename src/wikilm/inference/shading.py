@@ -1,0 +1,81 @@
+"""A text with each token shaded by its loss, and what the model expected in its place."""
+
+import math
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikilm.errors import printable
+from wikilm.formats.files import read_json, write_json
+
+if TYPE_CHECKING:
+    from wikilm.inference.language_model import Explained, LanguageModel
+
+DARKEST_LOSS = 12  # nats: one chance in 160,000
+MOSTLY = 0.5  # of a token's probability, for it to count as copied
+CONTEXT = 3  # tokens shown on either side of a source
+
+
+@dataclass(frozen=True)
+class Shaded:
+    text: str  # with any space before it
+    shade: float  # from 0, for a certain token, to 1
+    tip: str
+    unknown: bool
+    source: int | None  # the earlier token that it was mostly copied from
+
+
+@dataclass(frozen=True)
+class Passage:
+    title: str
+    tokens: list[Shaded]
+    has_words: bool  # and not subwords
+    copies: bool  # whether the model can
+
+
+def shade(model: "LanguageModel", title: str, text: str) -> Passage:
+    vocabulary, explained = model.vocabulary, model.explain(text)[:-1]  # the end is no part of the text
+    text = text.removesuffix("\n")
+    unknown = [token == vocabulary.unknown_id for token in vocabulary.ids_of(text)]
+    pieces = [token.text for token in explained]
+    if vocabulary.has_words:  # show the reader's own words, not <unk>
+        for place, word in enumerate(vocabulary.tokenizer.split(text)):
+            if unknown[place]:
+                pieces[place] = pieces[place].replace(pieces[place].strip(), word)
+    tokens = [
+        Shaded(
+            text=printable(pieces[place]),
+            shade=round(min(max(token.loss, 0) / DARKEST_LOSS, 1), 2),
+            tip=printable(_tip(token, place, pieces, unknown[place])),
+            unknown=unknown[place],
+            source=token.source if token.copied >= MOSTLY else None,
+        )
+        for place, token in enumerate(explained)
+    ]
+    return Passage(title, tokens, vocabulary.has_words, bool(model.network.config.copy_window))
+
+
+def write_passage(path: Path, passage: Passage) -> None:
+    write_json(path, asdict(passage))
+
+
+def read_passage(path: Path) -> Passage:
+    fields = read_json(path)
+    return Passage(**fields | {"tokens": [Shaded(**token) for token in fields["tokens"]]})
+
+
+def _tip(token: "Explained", place: int, pieces: list[str], unknown: bool) -> str:
+    lines = [f"{_percent(math.exp(-token.loss))} likely, loss {token.loss:.1f}"]
+    if unknown:
+        lines.append("unknown, so scored as <unk>")
+    if token.source is not None and token.copied >= MOSTLY:
+        around = "".join(pieces[max(token.source - CONTEXT, 0) : min(token.source + CONTEXT + 1, place)])
+        lines.append(f"{token.copied:.0%} copied, from {place - token.source:,} back:")
+        lines.append(f"  … {' '.join(around.split())} …")
+    lines.append("likeliest here:")
+    lines += (f"  {_percent(chance):>6}  {word}" for word, chance in token.alternatives)
+    return "\n".join(lines)
+
+
+def _percent(probability: float) -> str:
+    return f"{probability:.1%}" if probability >= 0.001 else "<0.1%"

@@ -1,0 +1,163 @@
+"""`wikilm start-from` and `wikilm tokenizer`: put a pin into the project whole, or leave all as it was."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+from wikilm.corpus.words.subwords import Subwords
+from wikilm.errors import WikilmError
+from wikilm.formats.files import remove, write_text
+from wikilm.model.origin import read_origin
+from wikilm.pipeline.checks import require_git
+from wikilm.pipeline.git import git
+from wikilm.pipeline.params import read_params, set_params
+from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER, STATE
+from wikilm.pipeline.pins import PARENT_POINTER, Blocks, contradictions, value_of
+
+
+@dataclass(frozen=True)
+class Pinned:
+    description: str
+    changes: list[str]  # of params, a sentence each
+
+
+def pin_parent(root: Path, folder: Path) -> Pinned:
+    """Copy a model into the project, under DVC, and set the params that would contradict it."""
+    from wikilm.model.store import load_model, save_model  # unpinning need not wait for torch
+
+    blocks = _ready(root)
+    if folder.is_file():
+        raise WikilmError(f"{folder} is a file, and a model is a folder; give one such as model/")
+    model, origin = load_model(folder), read_origin(folder)
+    with _replacing(root, PARENT, PARENT_POINTER):
+        save_model(model, root / PARENT, origin)  # and so none of the folder's stray files
+        changes = _fit_params(root, blocks)
+        _dvc_add(root, PARENT)
+    description = f"the model {origin.key} ({model.network.config.model}, {len(model.vocabulary):,} tokens)"
+    return Pinned(description, changes)
+
+
+def pin_tokenizer(root: Path, file: Path, name: str) -> Pinned:
+    """Copy a tokenizer.json into the project, under git. `name` is what the user called it."""
+    blocks, subwords = _ready(root), Subwords.read(file, name)
+    with _replacing(root, PINNED_TOKENIZER.parent):
+        write_text(root / PINNED_TOKENIZER, subwords.source)
+        changes = _fit_params(root, blocks)
+    return Pinned(f"{name} ({subwords.size:,} tokens; {subwords.end_token} ends an article)", changes)
+
+
+def unpin_parent(root: Path) -> bool:
+    """Whether there was a pin. DVC's cache keeps the weights, for the commits that name them."""
+    return _unpin(root, PARENT, PARENT_POINTER)
+
+
+def unpin_tokenizer(root: Path) -> bool:
+    return _unpin(root, PINNED_TOKENIZER.parent)
+
+
+def _unpin(root: Path, *paths: Path) -> bool:
+    if not any((root / path).exists() for path in paths):
+        return False
+    require_git(root)
+    with _replacing(root, *paths):
+        return True
+
+
+def _ready(root: Path) -> Blocks:
+    require_git(root)
+    return read_params(root / PARAMS)
+
+
+def _fit_params(root: Path, blocks: Blocks) -> list[str]:
+    if values := contradictions(blocks, root):
+        set_params(root / PARAMS, values)
+    return [
+        f"{key} is now {json.dumps(value)} (it was {json.dumps(value_of(blocks, key))})."
+        for key, value in values.items()
+    ]
+
+
+@contextmanager
+def _replacing(root: Path, *paths: Path) -> Iterator[None]:
+    """Clear these paths for the block to fill. If it fails, they and the params are put back."""
+    (root / STATE).mkdir(exist_ok=True)
+    aside, params = Path(mkdtemp(prefix="unpinned-", dir=root / STATE)), (root / PARAMS).read_bytes()
+    cleared = []
+    try:
+        for path in paths:
+            with suppress(FileNotFoundError):
+                (root / path).rename(aside / path.name)
+            cleared.append(path)
+        yield
+        # DVC copies only what git knows of into a temporary or queued experiment.
+        if (staged := git(root, "add", "--all", "--", PARENT.parent.as_posix())).returncode:
+            raise WikilmError(f"`git add` failed ({_one_line(staged.stderr)}); mend that and try again")
+    except BaseException:
+        for path in cleared:
+            remove(root / path)
+            with suppress(FileNotFoundError):
+                (aside / path.name).rename(root / path)
+        if (root / PARAMS).read_bytes() != params:
+            (root / PARAMS).write_bytes(params)
+        raise
+    finally:
+        remove(aside)
+
+
+def _dvc_add(root: Path, path: Path) -> None:
+    command = [sys.executable, "-m", "dvc", "add", path.as_posix()]
+    if (
+        added := subprocess.run(command, cwd=root, capture_output=True, text=True, errors="replace")
+    ).returncode:
+        raise WikilmError(f"`dvc add {path}` failed ({_one_line(added.stderr)}); mend that and try again")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+FILE = "tokenizer.json"
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
+
+
+def find_tokenizer(source: str) -> Path:
+    path = Path(source).expanduser()
+    if path.is_dir():
+        if found := [file for file in (path / FILE, path / "vocab" / FILE) if file.is_file()]:
+            return found[0]
+        raise WikilmError(f"the folder {source} holds no {FILE}; give the file, or a model of subwords")
+    if path.exists():
+        return path
+    if path.suffix.lower() == ".json" or not _HUB_NAME.fullmatch(source):  # a mistyped path is not sent out
+        raise WikilmError(f"{source} does not exist; give a {FILE}, or a name such as openai-community/gpt2")
+    return _download(source)
+
+
+def _download(name: str) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # these are read on import
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(name, FILE))
+    except errors.GatedRepoError as error:
+        raise WikilmError(f"{name} is gated; accept its terms on the hub, and run `hf auth login`") from error
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        raise WikilmError(
+            f"{name} is neither a file here nor a public model on the Hugging Face hub; check the name"
+        ) from error
+    except errors.RemoteEntryNotFoundError as error:
+        raise WikilmError(f"{name} on the hub has no {FILE}; choose a model that has one") from error
+    except Exception as error:  # the library passes on whatever its HTTP client raises
+        cause = " ".join(str(error.__cause__ or error).split()).split(". ")[0]
+        raise WikilmError(
+            f"{name} is not a file here, and the Hugging Face hub did not give it ({cause}); "
+            f"check the name and the network, or download its {FILE} and give that"
+        ) from error

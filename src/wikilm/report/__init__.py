@@ -1,1 +1,0 @@
-"""The sample and report stages: samples, charts and the page."""

@@ -1,1 +1,0 @@
-"""Running a task on many shards, in local processes or on a Dask cluster."""

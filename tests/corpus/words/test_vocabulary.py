@@ -1,0 +1,55 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.corpus.word_stages import flip_a_byte
+from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, SPECIALS, Tokenizer
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, END_PARAGRAPH_ID, UNKNOWN_ID, Vocabulary
+from wikilm.errors import WikilmError
+
+VOCABULARY = Vocabulary(
+    [*SPECIALS, "çay", " "], np.array([0, 2, 1, 2**40, 3]), Tokenizer("words", True, "tr")
+)
+
+
+def test_a_word_outside_the_vocabulary_becomes_unk():
+    ids = VOCABULARY.encode(["çay", "kahve", END_PARAGRAPH, END_ARTICLE])
+    assert ids == [3, UNKNOWN_ID, END_PARAGRAPH_ID, END_ARTICLE_ID]
+    assert ("çay" in VOCABULARY, "kahve" in VOCABULARY, len(VOCABULARY)) == (True, False, 5)
+
+
+def test_a_saved_vocabulary_loads_with_its_tokenizer(tmp_path):
+    VOCABULARY.save(tmp_path)
+    loaded = Vocabulary.load(tmp_path)
+    assert (loaded.tokens, loaded.tokenizer) == (VOCABULARY.tokens, VOCABULARY.tokenizer)
+    assert loaded.counts.tolist() == [0, 2, 1, 2**40, 3]
+
+
+def test_a_damaged_vocabulary_is_named(tmp_path):
+    VOCABULARY.save(tmp_path)
+    flip_a_byte(tmp_path / "vocab.parquet")
+    with pytest.raises(WikilmError, match=r"vocab\.parquet is damaged"):
+        Vocabulary.load(tmp_path)
+
+
+def test_a_text_becomes_ids_and_ids_go_on_from_a_typed_text():
+    assert VOCABULARY.ids_of("ÇAY kahve\nkahve") == [3, UNKNOWN_ID, END_PARAGRAPH_ID, UNKNOWN_ID]
+    assert VOCABULARY.unknown_words("ÇAY kahve\nkahve") == ["kahve"]
+    speller = VOCABULARY.speller()
+    speller.typed("bir (")
+    assert [speller.add(3), speller.add(3), speller.add(VOCABULARY.end_id)] == ["çay", " çay", "\n\n"]
+
+
+def test_the_key_follows_the_tokens_and_their_rules_but_not_the_counts():
+    assert replace(VOCABULARY, counts=np.ones(5)).key == VOCABULARY.key
+    assert replace(VOCABULARY, tokens=[*SPECIALS, "ça", "y "]).key != VOCABULARY.key
+    assert replace(VOCABULARY, tokenizer=Tokenizer("words", False, "tr")).key != VOCABULARY.key
+
+
+@pytest.mark.parametrize(("version", "unknown"), [(1, ["FN", ":", "s"]), (2, ["FN:s"])])
+def test_a_saved_vocabulary_keeps_its_version_of_the_rules(tmp_path, version, unknown):
+    replace(VOCABULARY, tokenizer=Tokenizer(version=version)).save(tmp_path)
+    loaded = Vocabulary.load(tmp_path)
+    assert loaded.unknown_words("FN:s") == unknown
+    assert loaded.key != replace(loaded, tokenizer=Tokenizer(version=3 - version)).key

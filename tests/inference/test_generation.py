@@ -1,0 +1,99 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from tests.model.toys import obvious_scores, toy_model
+from wikilm import Sampling, WikilmError
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, UNKNOWN_ID
+
+LOGITS = np.log([0.9, 0.05, 0.15, 0.5, 0.3])  # the first is <unk>'s; the others sum to one
+
+
+@pytest.mark.parametrize(
+    ("sampling", "weights"),
+    [
+        (Sampling(), [0, 5, 15, 50, 30]),
+        (Sampling(allow_unknown=True), [90, 5, 15, 50, 30]),
+        (Sampling(temperature=0.5), [0, 25, 225, 2500, 900]),
+        (Sampling(temperature=0), [0, 0, 0, 1, 0]),
+        (Sampling(temperature=1e-30), [0, 0, 0, 1, 0]),
+        (Sampling(top_k=2), [0, 0, 0, 50, 30]),
+        (Sampling(top_k=99), [0, 5, 15, 50, 30]),
+        (Sampling(top_p=0.81), [0, 0, 15, 50, 30]),
+        (Sampling(top_p=0.01), [0, 0, 0, 1, 0]),
+        (Sampling(top_k=2, top_p=0.6), [0, 0, 0, 1, 0]),
+    ],
+)
+def test_sampling_reshapes_the_distribution(sampling, weights):
+    np.testing.assert_allclose(sampling.probabilities(LOGITS), np.array(weights) / sum(weights))
+
+
+@pytest.mark.parametrize(
+    "option",
+    [{"temperature": -1}, {"temperature": math.nan}, {"top_k": 0}, {"top_p": 0}, {"seed": -1}, {"words": -1}],
+)
+def test_an_impossible_option_is_named(option):
+    with pytest.raises(WikilmError, match=next(iter(option))):
+        toy_model().generate("The", **option)
+
+
+@torch.no_grad()
+def test_carrying_the_state_equals_rereading_the_whole_text():
+    model, tokens = toy_model(), ["The", "river"]
+    for _ in range(12):
+        ids = torch.tensor([END_ARTICLE_ID, *model.vocabulary.encode(tokens)])
+        features, _ = model.network(ids[:, None], model.network.initial_state(1))
+        logits = features[-1, 0] @ model.network.embedding.weight.T + model.network.bias
+        tokens.append(model.vocabulary.tokens[1 + logits[1:].argmax()])
+    assert model.generate("The river", 12, temperature=0) == model.vocabulary.tokenizer.join(tokens)
+
+
+def test_each_new_word_costs_the_network_one_token():
+    model, lengths = toy_model(), []
+    model.network.register_forward_pre_hook(lambda _, inputs: lengths.append(len(inputs[0])))
+    model.generate("The river", 5)
+    assert lengths == [3, 1, 1, 1, 1]
+
+
+def test_a_writer_remembers_its_earlier_turns():
+    model = toy_model()
+    writer = model.writer(Sampling(seed=3))
+    writer.read("The river")
+    assert "The river" + "".join([*writer.write(6), *writer.write(9)]) == model.generate(
+        "The river", 15, seed=3
+    )
+
+
+def test_the_seed_fixes_the_text():
+    model = toy_model()
+    assert model.generate(seed=1) == model.generate(seed=1) != model.generate(seed=2)
+
+
+def test_the_unknown_word_is_written_only_on_request():
+    model = toy_model()
+    model.network.bias.data[UNKNOWN_ID] = 50
+    assert "<unk>" not in model.generate("The")
+    assert "<unk>" in model.generate("The", allow_unknown=True)
+
+
+@pytest.mark.parametrize("prompt", ["", "   ", "\n", "zebra quux", "<unk>", "日本"])
+def test_an_empty_or_unknown_prompt_is_kept_as_typed_and_continued(prompt):
+    text = toy_model().generate(prompt, 20)
+    assert text.startswith(prompt.rstrip(" "))
+    assert len(text) > len(prompt) + 10
+
+
+def test_a_text_is_scored_as_one_article():
+    model = toy_model()
+    ids = [10, 4, 0, 8, 1, 3, 7, 2]  # The river <unk> . <end of paragraph> the sea <end of article>
+    score = model.score("The river sings.\nthe sea\n")
+    assert score.perplexity == pytest.approx(math.exp(obvious_scores(model.network, ids)[0].mean()), rel=1e-4)
+    assert (score.tokens, score.oov_rate) == (8, 1 / 8)
+    assert model.unknown_words("The zebra, the zebra quux") == ["zebra", "quux"]
+
+
+def test_an_empty_text_has_no_perplexity():
+    with pytest.raises(WikilmError, match="empty"):
+        toy_model().score(" \n")
