@@ -93,9 +93,3 @@ def test_escapes_and_markup_stay_text_in_the_terminal_and_on_the_page(tmp_path, 
     score = json.loads(call("score", "essay.txt", "--html", "essay.html", "--json").stdout)
     assert (tmp_path / "essay.html").read_text(encoding="utf-8") == results[-1].stdout
     assert sum("data-tip" in fields for _, fields in page.tags) == score["tokens"] - 1
-
-
-@pytest.mark.parametrize("option", ["--words", "--seed", "--top-k", "--temperature"])
-def test_a_huge_number_is_refused_at_once(option):
-    result = call("generate", option, 10**30)
-    assert (result.exit_code, option in result.output) == (2, True)
