@@ -11,8 +11,7 @@ from click.testing import CliRunner
 
 from tests.corpus.corpora import with_copies
 from tests.corpus.word_stages import NAMES, Corpus, random_rows, stored_bytes
-from wikilm.cli import corpus as commands
-from wikilm.cli.commands import Commands
+from wikilm.cli.commands import wikilm
 from wikilm.corpus.encode import encode
 from wikilm.corpus.filter import filter_articles
 from wikilm.corpus.ingest import ingest
@@ -30,9 +29,7 @@ ODD = {"title": 'A "<b>" \x1b[2J', "text": " \nIşık, said </doc>\n\n</doc>\n= 
 
 
 def run(*arguments, ok=True):
-    result = CliRunner().invoke(
-        Commands(commands=[commands.corpus, commands.export]), list(map(str, arguments))
-    )
+    result = CliRunner().invoke(wikilm, list(map(str, arguments)))
     assert (result.exit_code == 0) == ok, result.output
     assert isinstance(result.exception, SystemExit | None), result.exception
     return result.stdout if ok else result.output

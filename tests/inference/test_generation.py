@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from tests.model.toys import obvious_scores, toy_model
+from tests.model.toys import toy_model
 from wikilm import Sampling, WikilmError
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, UNKNOWN_ID
 
@@ -83,17 +83,3 @@ def test_an_empty_or_unknown_prompt_is_kept_as_typed_and_continued(prompt):
     text = toy_model().generate(prompt, 20)
     assert text.startswith(prompt.rstrip(" "))
     assert len(text) > len(prompt) + 10
-
-
-def test_a_text_is_scored_as_one_article():
-    model = toy_model()
-    ids = [10, 4, 0, 8, 1, 3, 7, 2]  # The river <unk> . <end of paragraph> the sea <end of article>
-    score = model.score("The river sings.\nthe sea\n")
-    assert score.perplexity == pytest.approx(math.exp(obvious_scores(model.network, ids)[0].mean()), rel=1e-4)
-    assert (score.tokens, score.oov_rate) == (8, 1 / 8)
-    assert model.unknown_words("The zebra, the zebra quux") == ["zebra", "quux"]
-
-
-def test_an_empty_text_has_no_perplexity():
-    with pytest.raises(WikilmError, match="empty"):
-        toy_model().score(" \n")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
-from wikilm.cli import comparing, corpus, finetuning, models, projects, runs
+from wikilm.cli import comparing, corpus, export, finetuning, generation, projects, runs, scoring
 from wikilm.errors import exit_on_error
 
 
@@ -54,9 +54,9 @@ def completion(shell: str) -> None:
 
 for command in (
     *(projects.init, projects.check, projects.fetch, projects.source, projects.recipe),
-    *(corpus.corpus, corpus.export),
+    *(corpus.corpus, export.export),
     *(finetuning.start_from, finetuning.tokenizer),
-    *(runs.summary, comparing.compare, models.generate, models.chat, models.score),
+    *(runs.summary, comparing.compare, generation.generate, generation.chat, scoring.score),
     *(runs.ui, runs.sync, runs.profile, completion),
 ):
     wikilm.add_command(command)

@@ -1,4 +1,4 @@
-"""Commands that look into the corpus and take it elsewhere."""
+"""The command that looks into the corpus."""
 
 import json
 import os
@@ -7,14 +7,13 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import click
 
 from wikilm.errors import WikilmError
 from wikilm.parallel.imports import spare_arrow_pandas
-from wikilm.pipeline.paths import ARTICLES, ENCODED, PARAMS, TOKENS, VOCAB, metrics_of, project
+from wikilm.pipeline.paths import ARTICLES, ENCODED, TOKENS, VOCAB, metrics_of, project
 from wikilm.progress import printable, say
 
 MOST_LISTED, PASSAGES, MOST_ARTICLES = 8, 3, 5
@@ -33,7 +32,7 @@ def corpus(title: str | None, seed: int | None, as_json: bool) -> None:
       wikilm corpus
       wikilm corpus "Albert Einstein"
     """
-    _enter_project()
+    enter_project()
     found = _overview(seed) if title is None else _articles(title)
     if as_json:
         click.echo(json.dumps(found, indent=2))
@@ -42,37 +41,7 @@ def corpus(title: str | None, seed: int | None, as_json: bool) -> None:
         click.echo(printable(text))
 
 
-@click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["jsonl", "parquet", "text", "plain"]),
-    default="jsonl",
-    help="text has a <doc> line with the title before each article; plain has prose alone.",
-)
-@click.option("--force", is_flag=True, help="Replace files that are in DIR already.")
-def export(folder: Path, form: str, force: bool) -> None:
-    """Write the text of train, valid and test, after the filters, into DIR.
-
-    \b
-    Example:
-      wikilm export ../my-corpus --format parquet
-    """
-    from wikilm.corpus import export as exporting
-    from wikilm.pipeline.params import read_params
-
-    paths, out = exporting.export_paths(folder, form), folder.absolute()
-    if not force and (taken := [path for path in paths.values() if path.exists()]):
-        raise WikilmError(f"{taken[0]} exists; choose another folder, or add --force to replace it")
-    _enter_project()
-    params = read_params(PARAMS)
-    texts = exporting.split_texts(ARTICLES, TOKENS, ENCODED, params["filter"], params["split"])
-    for name, count in exporting.export(texts, ARTICLES, out, form).items():
-        click.echo(printable(f"{paths[name]}: {count:,} article{'' if count == 1 else 's'}"))
-
-
-def _enter_project() -> None:
+def enter_project() -> None:
     import pyarrow  # noqa: F401
 
     spare_arrow_pandas()

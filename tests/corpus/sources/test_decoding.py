@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, write
-from wikilm.cli.models import _read
+from wikilm.cli.scoring import _read
 from wikilm.corpus.params import IngestParams
 from wikilm.corpus.sources import compression, decoding
 from wikilm.errors import WikilmError
