@@ -17,16 +17,6 @@ from wikilm.training.params import TrainParams
 
 LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
 WIDE_SHARE = 0.1  # of the steps, at the end
-# Checkpoints of version 1 may lack these, so at their defaults they stay out of the fingerprint.
-LATER_KEYS = (
-    "model",
-    "copy_window",
-    "copy_train_window",
-    "pair_bits",
-    "topic_span",
-    "cooldown",
-    "parent_lr_scale",
-)
 
 
 @dataclass(frozen=True)
@@ -94,14 +84,10 @@ class Job:
     @cached_property
     def checkpoints(self) -> Checkpoints:
         shards = [[shard.checksum for shard in split.shards] for split in (self.train, self.valid)]
-        usual, params = TrainParams(), asdict(self.params)
-        params = {
-            key: value
-            for key, value in params.items()
-            if key not in LATER_KEYS or value != getattr(usual, key)
-        }
         parents = [read_model_manifest(self.parent)["weights"]] if self.parent else []
-        made_of = json.dumps([params, shards, *parents]).encode() + self.vocabulary.counts.tobytes()
+        made_of = (
+            json.dumps([asdict(self.params), shards, *parents]).encode() + self.vocabulary.counts.tobytes()
+        )
         fingerprint = hashlib.sha256(made_of).hexdigest()
         return Checkpoints(self.scratch / "checkpoints", fingerprint, self.params.keep_checkpoints)
 

@@ -21,7 +21,7 @@ import torch
 
 from wikilm.errors import WikilmError
 from wikilm.progress import say
-from wikilm.training.job import Job, Listener, Logged, Sampled, Saved
+from wikilm.training.job import Job, Listener, Logged, Saved
 
 MARK = "@wikilm "  # comes before each message of a rank
 JOB_FILE, STOP_FILE = "job.json", "stop"
@@ -126,8 +126,6 @@ def _follow(lines: Iterable[str], listen: Listener, chatter: deque[str]) -> bool
         match json.loads(line.partition(MARK)[2]):
             case {"step": step, "metrics": metrics}:
                 listen(Logged(step, metrics))
-            case {"step": step, "text": text}:
-                listen(Sampled(step, text))
             case {"step": step, "best": best, "last": last}:
                 listen(Saved(step, Path(best), Path(last)))
             case {"warning": message}:

@@ -17,14 +17,13 @@ from wikilm.errors import WikilmError, describe
 from wikilm.model.device import choose_device
 from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import memory_advice
-from wikilm.training.job import Event, Job, Sampled
+from wikilm.training.job import Job
 from wikilm.training.launch import MARK, STOP_FILE, stop_requests
 from wikilm.training.step import Trainer
 from wikilm.training.train import run_loop
 
 HEARTBEAT_SECONDS = 0.5
 PEER_TIMEOUT = timedelta(minutes=10)  # for a rank that hangs; one that dies is noticed at once
-LONGEST_SAMPLE = 320  # characters: a pipe keeps a message in one piece only up to 4,096 bytes
 
 
 def main(job_file: Path, start: int) -> None:
@@ -34,7 +33,8 @@ def main(job_file: Path, start: int) -> None:
             threading.Thread(target=_watch, args=(job, stop), daemon=True).start()
             ranks = _join()
             with memory_advice(job.params, len(job.vocabulary)):
-                _check_agreement(run_loop(job, ranks, start, _report, stop), ranks)
+                trainer = run_loop(job, ranks, start, lambda event: _send(**asdict(event)), stop)
+                _check_agreement(trainer, ranks)
         except (WikilmError, OSError) as error:
             _send(error=describe(error) if isinstance(error, OSError) else str(error))
             os._exit(1)  # an orderly exit would wait for the other ranks
@@ -85,12 +85,6 @@ def _watch(job: Job, stop: threading.Event) -> None:
             stop.set()
         time.sleep(HEARTBEAT_SECONDS)
     os._exit(1)
-
-
-def _report(event: Event) -> None:
-    if isinstance(event, Sampled):
-        event = Sampled(event.step, event.text[:LONGEST_SAMPLE])
-    _send(**asdict(event))
 
 
 def _send(**message: Any) -> None:

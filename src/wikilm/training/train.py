@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 
 from wikilm.errors import WikilmError
-from wikilm.inference.language_model import LanguageModel
 from wikilm.model.device import choose_device
 from wikilm.model.finetuning import inherit
 from wikilm.model.network import Network
@@ -27,14 +26,13 @@ from wikilm.training.hardware import (
     peak_memory_mb,
     wants_cuda_graph,
 )
-from wikilm.training.job import Event, Job, Listener, Logged, Sampled
+from wikilm.training.job import Event, Job, Listener, Logged
 from wikilm.training.launch import launcher, run_ranks, stop_requests
 from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
 from wikilm.training.sizes import check_memory
 from wikilm.training.step import Trainer, network_config
 
-SAMPLE_WORDS = 40
 LARGEST_LOSS = 700  # past this, a perplexity is no longer a finite number
 
 
@@ -96,8 +94,6 @@ def _train_on(job: Job, record: Record, listen: Listener) -> None:
                 step = event.step
                 if perplexity := event.metrics.get("valid_perplexity"):
                     say(f"step {step:,}: valid perplexity {perplexity:.1f}")
-            elif isinstance(event, Sampled):
-                say(f"  sample: {' '.join(event.text.split())}")
             listen(event)
 
         if device:
@@ -152,9 +148,6 @@ def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threadi
                 record.history.append(_row(record, metrics))
                 if ranks.leads:
                     listen(Logged(record.step, metrics))
-            if validating and ranks.leads:
-                model = LanguageModel(trainer.network, job.vocabulary)
-                listen(Sampled(record.step, model.generate(words=SAMPLE_WORDS, seed=0)))
             if validating or stopping:
                 tensors = trainer.snapshot()
                 if ranks.leads:
