@@ -7,11 +7,9 @@ import pytest
 import torch
 
 import wikilm
-from tests.model.toys import ORIGIN, SHAPES, obvious_scores, toy_model, toy_network
+from tests.model.toys import ORIGIN, SHAPES, obvious_scores, predict, toy_model, toy_network
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
-from wikilm.inference import generation
 from wikilm.model import scoring
-from wikilm.model.head import Steering
 from wikilm.model.store import save_model
 
 pytestmark = pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
@@ -26,19 +24,8 @@ def losses_of(network, *articles):
     return list(scoring.article_losses(network, articles))
 
 
-@torch.no_grad()
-def predicted(network, ids, weights=None):
-    """The log probabilities after each token, read as training reads them: in one stream."""
-    tokens = torch.tensor(ids)
-    outputs, _ = network(tokens[:, None], network.initial_state(1))
-    memory = network.head.new_memory()
-    steering = weights and Steering(torch.tensor(weights), generation.REPEAT_COST)
-    return network.head.predict(outputs[:, 0], tokens, memory, len(ids), steering).log_probabilities
-
-
-@pytest.mark.parametrize("weights", [None, [5.0] * 30 + [1.0] * 31], ids=["scoring", "generating"])
-def test_the_probabilities_sum_to_one(shape, weights):
-    logs = predicted(toy_network(WORDS, **shape), [END_ARTICLE_ID, *article(60)], weights)
+def test_the_probabilities_sum_to_one(shape):
+    logs = predict(toy_network(WORDS, **shape), [END_ARTICLE_ID, *article(60)]).log_probabilities
     torch.testing.assert_close(logs.exp().sum(dim=1), torch.ones(61))
 
 
@@ -60,24 +47,6 @@ def test_a_later_token_or_another_article_changes_no_earlier_score(shape):
     )
     np.testing.assert_allclose(after[:30], before[:30], rtol=1e-5)
     assert not np.allclose(after[30:], before[30:])
-
-
-def test_generating_from_the_kept_state_equals_rereading_the_whole_text(shape):
-    model, tokens = toy_model(**shape), ["The", "river", "flows", "into", "the", "sea", "."] * 6
-    prompt, vocabulary = model.vocabulary.tokenizer.join(tokens), model.vocabulary
-    for written in range(12):
-        weights = [generation.TYPED_WEIGHT] * 43 + [1.0] * written
-        logs = predicted(model.network, [END_ARTICLE_ID, *vocabulary.encode(tokens)], weights)
-        tokens.append(vocabulary.tokens[1 + logs[-1, 1:].argmax()])
-    assert model.generate(prompt, 12, temperature=0) == vocabulary.tokenizer.join(tokens)
-
-
-def test_what_a_writer_keeps_stops_growing(shape):
-    writer, sizes = toy_model(**shape).writer(wikilm.Sampling()), []
-    for _ in range(2):
-        list(writer.write(40))
-        sizes.append({name: kept.shape for name, kept in (writer._state | writer._memory).items()})
-    assert sizes[0] == sizes[1]
 
 
 def test_the_explained_tokens_add_up_to_the_score(shape):

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from tests.model.toys import toy_model
+from tests.model.toys import predict, toy_model
 from wikilm.errors import WikilmError
 from wikilm.inference.language_model import LanguageModel
-from wikilm.model.catalog import NETWORKS, build_network
+from wikilm.model.catalog import NETWORKS
 from wikilm.model.finetuning import inherit
+from wikilm.model.network import build_network
 
 TEXT = "The river flows north into the sea, and the river is long."
 
@@ -30,11 +31,8 @@ def child_of(parent, new_words=(), **parts):
     return LanguageModel(network, vocabulary)
 
 
-@torch.no_grad()
 def next_word(model, text):
-    ids = torch.tensor([2, *model.vocabulary.encode(text.split())])
-    outputs, _ = model.network(ids[:, None], model.network.initial_state(1))
-    return model.network.head.predict(outputs[:, 0], ids, {}, 1).log_probabilities[0].exp()
+    return predict(model.network, [2, *model.vocabulary.encode(text.split())]).log_probabilities[-1].exp()
 
 
 @pytest.mark.parametrize("model", NETWORKS)
@@ -43,7 +41,7 @@ def test_a_child_starts_with_its_parents_scores_also_with_a_larger_table_of_pair
     assert child_of(parent, pairs=128).score(TEXT).perplexity == parent.score(TEXT).perplexity
 
 
-def test_pairs_and_a_topic_that_the_parent_lacks_start_silent():
+def test_pairs_and_a_topic_that_the_parent_lacks_change_nothing_at_first():
     parent = parent_with()
     assert child_of(parent, pairs=64, topic=10).score(TEXT).perplexity == parent.score(TEXT).perplexity
 

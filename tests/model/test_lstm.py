@@ -21,14 +21,6 @@ def test_it_computes_what_torchs_own_modules_do(network):
     torch.testing.assert_close(features, network.norm(network.projection(x)) * OUTPUT_GAIN)
 
 
-def test_reading_word_by_word_equals_reading_at_once(network):
-    tokens, state, pieces = torch.randint(30, (7, 3)), network.initial_state(3), []
-    for row in tokens.split(1):
-        features, state = network(row, state)
-        pieces.append(features)
-    torch.testing.assert_close(torch.cat(pieces), network(tokens, network.initial_state(3))[0])
-
-
 def test_a_dropped_recurrent_weight_gets_no_gradient(network):
     mask = torch.ones(48, 12)
     mask[:, 5] = 0

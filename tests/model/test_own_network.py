@@ -1,4 +1,4 @@
-"""Follows docs/your-own-network.md, in a copy of the package."""
+"""Follows docs/model.md, in a copy of the package."""
 
 import os
 import re
@@ -24,7 +24,7 @@ print(type(model.network).__name__, model.score(model.generate("w9", 60, tempera
 
 
 def test_the_pages_gru_trains_is_stored_and_writes(tmp_path):
-    page = (ROOT / "docs/your-own-network.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/model.md").read_text(encoding="utf-8").partition("## Your own network")[2]
     file, catalog = (tmp_path / name for name in re.findall(r"`(src/\S+)`", page))
     code, line = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     shutil.copytree(ROOT / "src", tmp_path / "src")

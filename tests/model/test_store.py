@@ -7,7 +7,6 @@ import torch
 import wikilm
 from tests.model.toys import ORIGIN, toy_model
 from wikilm.model.origin import read_origin
-from wikilm.model.store import save_model
 
 FILES = ["_manifest.json", "config.json", "model.safetensors", "vocab/vocab.parquet", "vocab/_manifest.json"]
 
@@ -67,12 +66,6 @@ def test_a_config_that_names_another_network_than_the_weights_is_refused(model_f
     config.write_text(json.dumps(json.loads(config.read_text()) | change))
     with pytest.raises(wikilm.WikilmError, match=rf"config\.json.*{message}"):
         wikilm.load(model_folder)
-
-
-@pytest.mark.parametrize(("shape", "version"), [({}, 1), ({"copy_window": 9}, 2)])
-def test_a_model_is_stored_in_the_oldest_version_that_holds_it(tmp_path, shape, version):
-    save_model(toy_model(**shape), tmp_path, ORIGIN)
-    assert json.loads((tmp_path / "_manifest.json").read_text())["version"] == version
 
 
 def test_loading_scoring_and_writing_leave_torchs_state_alone(model_folder, monkeypatch):

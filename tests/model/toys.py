@@ -7,7 +7,8 @@ from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.inference.language_model import LanguageModel
-from wikilm.model.catalog import NetworkConfig, build_network
+from wikilm.model.catalog import NetworkConfig
+from wikilm.model.network import build_network
 from wikilm.model.origin import Origin
 
 WORDS = ["the", "river", "flows", "into", "sea", ".", ",", "The", "is", "long", "café", "north"]
@@ -41,6 +42,22 @@ def toy_model(**shape):
     )
 
 
+def parrot(**shape):
+    """A model that all but always copies, and from the position where the same tokens came before."""
+    model = toy_model(**{"copy_window": 50} | shape)
+    model.network.cues.weight.data[-6:] = 0
+    model.network.cues.bias.data[-6:] = torch.tensor([0, 20, 20, 20, 0, -10])
+    return model
+
+
+@torch.no_grad()
+def predict(network, ids):
+    """What may follow each token, read as training reads them: in one stream."""
+    tokens = torch.tensor(ids)
+    outputs, _ = network(tokens[:, None], network.initial_state(1))
+    return network.head.predict(outputs[:, 0], tokens, network.head.new_memory(), len(ids))
+
+
 @torch.no_grad()
 def obvious_scores(network, ids):
     """Each token's loss and features, with one call of the network and one whole softmax a token."""
@@ -54,23 +71,23 @@ def obvious_scores(network, ids):
 
 
 def obvious_distribution(network, outputs, read, window=None):
-    """The probability of each word after the tokens `read`, place by place."""
+    """The probability of each word after the tokens `read`, position by position."""
     width, now = network.config.embedding, len(read) - 1
     softmax = (outputs[now][:width] @ network.embedding.weight.double().T + network.bias).softmax(0)
     if not network.config.copy_window:
         return softmax
     *_, sharpness, one, two, three, slope, sentinel = outputs[now]
-    start = max([0, *(place for place, token in enumerate(read) if token == END_ARTICLE_ID)])
-    places = range(max(start, now - (window or network.config.copy_window)), now)
+    start = max([0, *(position for position, token in enumerate(read) if token == END_ARTICLE_ID)])
+    positions = range(max(start, now - (window or network.config.copy_window)), now)
     scores = []
-    for place in places:
-        query, key = outputs[now][width:-6], outputs[place][width:-6].detach()
-        score = sharpness * torch.cosine_similarity(query, key, dim=0) + slope * np.log(now - place)
+    for position in positions:
+        query, key = outputs[now][width:-6], outputs[position][width:-6].detach()
+        score = sharpness * torch.cosine_similarity(query, key, dim=0) + slope * np.log(now - position)
         for back, bonus in enumerate([one, two, three]):
-            if read[place - back] != read[now - back]:
+            if read[position - back] != read[now - back]:
                 break
             score = score + bonus
         scores.append(score)
     *shares, asked = torch.stack([*scores, sentinel]).softmax(0)
-    offered = torch.eye(len(softmax))[[read[place + 1] for place in places]]
+    offered = torch.eye(len(softmax))[[read[position + 1] for position in positions]]
     return asked * softmax + sum(share * word for share, word in zip(shares, offered, strict=True))

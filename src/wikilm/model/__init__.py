@@ -1,1 +1,1 @@
-"""The network, its losses, and what a trained one can do: score and generate text."""
+"""The networks, their output head, exact scoring, and the model folder."""

@@ -1,11 +1,6 @@
 """The networks that `train.model` can name, and the shape of one. This imports no torch."""
 
 from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from wikilm.model.network import Network
 
 NETWORKS = {
     "lstm": "wikilm.model.lstm:LSTM",
@@ -37,7 +32,3 @@ class NetworkConfig:
     pairs: int = 0  # rows of the table of hashed word pairs
     topic: int = 0  # tokens that the topic's moving average spans
     end_id: int = 2  # the token between two articles
-
-
-def build_network(config: NetworkConfig) -> "Network":
-    return resolve_name(NETWORKS[config.model])(config)

@@ -21,7 +21,7 @@ def inherit(network: Network, vocabulary: Vocabulary, parent: Model) -> None:
     if "pairs" in given:  # a pair's row is its hash modulo the size, so a larger table is this one repeated
         given["pairs"] = given["pairs"].repeat(network.config.pairs // len(given["pairs"]), 1)
     if network.topic and not parent.network.topic:
-        network.topic.gain.zero_()  # new pairs start silent too
+        network.topic.gain.zero_()  # new pairs start at zero too
 
     weights = network.state_dict()
     for name, weight in given.items():

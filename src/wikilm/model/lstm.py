@@ -27,7 +27,6 @@ class LSTM(Network):
     def dropouts(self, time: int, batch: int) -> dict[str, Dropout]:
         hidden, layers, masks = self.config.hidden, self.config.layers, super().dropouts(time, batch)
         masks |= {f"{n}.output": Dropout("dropout", (batch, hidden)) for n in range(layers - 1)}
-        masks["features"] = masks.pop("features")  # a seed draws the masks in this order
         recurrent = Dropout("weight_dropout", (4 * hidden, hidden), shared=True)
         return masks | {f"{n}.recurrent": recurrent for n in range(layers)}
 

@@ -3,15 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, pad
 
-from wikilm.model.catalog import PAIR_WIDTH, NetworkConfig
-from wikilm.model.copying import Cues
+from wikilm.model.catalog import NETWORKS, PAIR_WIDTH, NetworkConfig
+from wikilm.model.copying import PointerProjection
 from wikilm.model.head import Head
-from wikilm.model.topic import Topic
 
 State = dict[str, Tensor]  # what a network remembers; the first axis of each tensor is the batch
 Masks = Mapping[str, Tensor]  # dropout, as factors that a training step draws; empty outside training
@@ -21,6 +21,10 @@ EMBEDDING_DEVIATION = 0.02
 INPUT_GAIN = 4.0
 OUTPUT_GAIN = 0.35
 PAIR_HASH = 2_654_435_761  # odd, since the table's size is a power of two
+
+RARE_BIAS = -8.0  # a word whose bias, about the log of its frequency, is this low counts by half in the topic
+INITIAL_TOPIC_GAIN = 0.2
+TOPIC_MIX_SCALE = 0.1  # the topic changes slowly and so repeats its gradient; this slows its matrix down
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class Network(nn.Module, ABC):
         same = width == config.embedding
         self.projection = nn.Identity() if same else nn.Linear(width, config.embedding, bias=False)
         self.norm = nn.LayerNorm(config.embedding)
-        self.cues = Cues(width) if config.copy_window else None
+        # Stored models and checkpoints know the pointer's weights by this name.
+        self.cues = PointerProjection(width) if config.copy_window else None
         pairs = config.pairs, min(PAIR_WIDTH, config.embedding)
         self.pairs = nn.Parameter(torch.zeros(pairs)) if config.pairs else None
         self.topic = Topic(width, config.embedding, config.topic) if config.topic else None
@@ -93,7 +98,7 @@ class Network(nn.Module, ABC):
         return state
 
     def forward(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        """Read tokens [time, batch] into outputs [time, batch, width]: the features, then any cues."""
+        """Read tokens [time, batch] into outputs [time, batch, width]: features, then the pointer's part."""
         pairs = None if self.pairs is None else self.pairs[self.pair_ids(tokens, state["previous"])]
         return self.read(tokens, self.embedding(tokens), pairs, state, {}, self.bias.dtype)
 
@@ -111,7 +116,7 @@ class Network(nn.Module, ABC):
         masks: Masks,
         dtype: torch.dtype,
     ) -> tuple[Tensor, State]:
-        """Go on from the tables' rows, so that training needs no gradient the size of a whole table."""
+        """Like `forward`, but from the tables' rows, so that no gradient is the size of a whole table."""
         starts = tokens == self.config.end_id
         x = words if pairs is None else words + pad(pairs, (0, words.shape[-1] - pairs.shape[-1]))
         x = drop(drop(x * INPUT_GAIN, masks.get("words")), masks.get("inputs"))
@@ -129,9 +134,41 @@ class Network(nn.Module, ABC):
 
     def _normalised(self, x: Tensor) -> Tensor:
         """LayerNorm sums its own gradient by thread. In two parts it gives the same bits on any number."""
-        if self.cues is None:  # these keep the bits that they have in the release
-            return self.norm(x)
         return torch.addcmul(self.norm.bias, layer_norm(x, x.shape[-1:]), self.norm.weight)
+
+
+class Topic(nn.Module):
+    """What the article is about: a moving average of its rarer words' vectors.
+
+    Added to the features, it raises the probability of similar words, which copying cannot offer.
+    """
+
+    def __init__(self, width: int, embedding: int, span: int) -> None:
+        super().__init__()
+        self._keep = 1 - 1 / span
+        self.gain = nn.Parameter(torch.full([embedding], INITIAL_TOPIC_GAIN))
+        self.mix = nn.Parameter(torch.zeros(embedding, embedding))
+        self.gate = nn.Parameter(torch.zeros(width))
+
+    def forward(
+        self, outputs: Tensor, words: Tensor, biases: Tensor, starts: Tensor, before: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """What to add to the features [time, batch, embedding], and the average at the last time."""
+        rarity = (RARE_BIAS - biases).sigmoid()
+        added = torch.cat([before[None], words * (rarity * (1 - self._keep))[..., None]])
+        articles = torch.cat([torch.zeros_like(starts[:1]), starts]).cumsum(dim=0).T  # [batch, 1 + time]
+        times = torch.arange(len(added), dtype=added.dtype, device=added.device)
+        fading = (self._keep ** (times[:, None] - times).clamp_(min=0)).tril_()[1:]
+        weights = fading * (articles[:, 1:, None] == articles[:, None])
+        averages = (weights @ added.transpose(0, 1)).transpose(0, 1)
+
+        topics = layer_norm(averages, averages.shape[-1:], eps=1e-4)
+        shift = topics @ (self.mix.T * TOPIC_MIX_SCALE + self.gain.diag())
+        return shift * (2 * (outputs @ (self.gate / 3)).sigmoid())[..., None], averages[-1]
+
+
+def build_network(config: NetworkConfig) -> Network:
+    return resolve_name(NETWORKS[config.model])(config)
 
 
 def drop(x: Tensor, mask: Tensor | None) -> Tensor:

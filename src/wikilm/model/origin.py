@@ -18,7 +18,7 @@ class Origin:
     data: str
     code: str
     params: dict[str, Any]  # the `train` block
-    parent: str | None = None  # the key of the model that it went on from
+    parent: str | None = None  # the key of the model that it was fine-tuned from
 
 
 def read_model_manifest(folder: Path) -> dict[str, Any]:

@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.model.cores import fair_threads
 from wikilm.model.device import fp32_precision
 from wikilm.model.network import Network
 
@@ -23,7 +22,7 @@ WINDOW = 256  # tokens read from each at a time
 class Window:
     """A stretch of one article, scored."""
 
-    article: int  # its place in the batch
+    article: int  # its index in the batch
     targets: Tensor  # [tokens]
     features: Tensor  # [tokens, embedding]: what the network predicted each target from
     losses: np.ndarray  # [tokens], in nats
@@ -69,7 +68,7 @@ def score_windows(network: Network, batch: Sequence[np.ndarray]) -> Iterator[Win
 
         window = torch.from_numpy(tokens).to(network.device)
         state = {name: tensor[: len(lanes)] for name, tensor in state.items()}
-        with fair_threads(network.device), fp32_precision(network.device, "ieee"):
+        with fp32_precision(network.device, "ieee"):
             padded, state = network(window[:-1], state)
             outputs = [padded[:length, lane] for lane, length in enumerate(lengths)]
             texts = [window[: length + 1, lane] for lane, length in enumerate(lengths)]

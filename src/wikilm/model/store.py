@@ -13,29 +13,26 @@ from torch.overrides import TorchFunctionMode
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.formats.files import atomic, damaged, digest_file, read_json, write_json, write_manifest
-from wikilm.model.catalog import LARGEST, NETWORKS, NetworkConfig, build_network
+from wikilm.model.catalog import LARGEST, NETWORKS, NetworkConfig
 from wikilm.model.device import choose_device
 from wikilm.model.mixture import Model
-from wikilm.model.network import Network
+from wikilm.model.network import Network, build_network
 from wikilm.model.origin import FORMAT, VERSION, Origin, read_model_manifest
 
 if TYPE_CHECKING:
     from wikilm.inference.language_model import LanguageModel
 
 WEIGHTS, CONFIG, VOCABULARY = "model.safetensors", "config.json", "vocab"
-VERSION_1 = "words", "hidden", "embedding", "layers"  # a model that needs no more is stored in that version
 
 
 def save_model(model: Model, folder: Path, origin: Origin) -> None:
     weights = {name: tensor.cpu().contiguous() for name, tensor in model.network.state_dict().items()}
     with atomic(folder / WEIGHTS) as temporary:
         temporary.write_bytes(save(weights))
-    config = asdict(model.network.config)
-    plain = NetworkConfig(*(config[name] for name in VERSION_1)) == model.network.config
-    write_json(folder / CONFIG, {name: config[name] for name in VERSION_1} if plain else config)
+    write_json(folder / CONFIG, asdict(model.network.config))
     model.vocabulary.save(folder / VOCABULARY)
     checksum = digest_file(folder / WEIGHTS)
-    write_manifest(folder, FORMAT, 1 if plain else VERSION, weights=checksum, origin=asdict(origin))
+    write_manifest(folder, FORMAT, VERSION, weights=checksum, origin=asdict(origin))
 
 
 def load_model(folder: Path) -> "LanguageModel":

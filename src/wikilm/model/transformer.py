@@ -12,7 +12,7 @@ from wikilm.model.network import Dropout, Masks, Network, State, drop
 
 CONTEXT = 32  # earlier tokens that each layer attends to; the copy head reaches further
 HEAD_WIDTH = 32
-LONGEST_WAVE = 1000  # the base of the rotary positions
+ROTARY_BASE = 1000
 
 
 class Transformer(Network):
@@ -34,15 +34,15 @@ class Transformer(Network):
     def run_layers(
         self, x: Tensor, starts: Tensor, state: State, masks: Masks, dtype: torch.dtype
     ) -> tuple[Tensor, State]:
-        places = torch.arange(CONTEXT + len(x), device=x.device)
-        now = places[CONTEXT:, None]
+        positions = torch.arange(CONTEXT + len(x), device=x.device)
+        now = positions[CONTEXT:, None]
         first = torch.where(starts, now, CONTEXT - state["reach"]).cummax(dim=0).values  # of each article
         reach = (now - first).clamp_(max=CONTEXT)  # [time, batch]
-        distances = now - places
-        visible = (distances >= 0) & (distances <= reach.T[:, None, :, None])  # [batch, 1, time, places]
-        speeds = LONGEST_WAVE ** -torch.linspace(0, 1, HEAD_WIDTH // 2, device=x.device)
-        angles = (places[:, None] * speeds).repeat(1, 2)
-        turns = (
+        distances = now - positions
+        visible = (distances >= 0) & (distances <= reach.T[:, None, :, None])  # [batch, 1, time, positions]
+        speeds = ROTARY_BASE ** -torch.linspace(0, 1, HEAD_WIDTH // 2, device=x.device)
+        angles = (positions[:, None] * speeds).repeat(1, 2)
+        rotation = (
             angles.cos(),
             angles.sin() * (torch.arange(HEAD_WIDTH, device=x.device) - HEAD_WIDTH / 2 + 0.5).sign(),
         )
@@ -51,7 +51,7 @@ class Transformer(Network):
         x = _norm(x)
         for n, block in enumerate(self.layers):
             cache, mask = state[f"{n}.cache"], masks.get(f"{n}.output")
-            x, after[f"{n}.cache"] = block(x, cache, visible, turns, mask, dtype)
+            x, after[f"{n}.cache"] = block(x, cache, visible, rotation, mask, dtype)
         return _norm(x) * 0.3, after
 
 
@@ -71,7 +71,7 @@ class Block(nn.Module):
         x: Tensor,
         cache: Tensor,
         visible: Tensor,
-        turns: tuple[Tensor, Tensor],
+        rotation: tuple[Tensor, Tensor],
         mask: Tensor | None,
         dtype: torch.dtype,
     ) -> tuple[Tensor, Tensor]:
@@ -81,9 +81,9 @@ class Block(nn.Module):
         # [batch, 3, heads, time, HEAD_WIDTH]
         new = apply(self.qkv, _norm(x)).unflatten(-1, (3, -1, HEAD_WIDTH)).permute(1, 2, 3, 0, 4)
         queries, new = new.split([1, 2], dim=1)
-        cache = torch.cat([cache, new], dim=3)  # not yet turned, so that no position grows without end
+        cache = torch.cat([cache, new], dim=3)  # not yet rotated, so that no position grows without end
         keys, values = cache.unbind(dim=1)
-        parts = _turn(queries.squeeze(1), *turns), _turn(keys, *turns), values
+        parts = _rotate(queries.squeeze(1), *rotation), _rotate(keys, *rotation), values
         queries, keys, values = (part.to(dtype) for part in parts)
         attended = scaled_dot_product_attention(queries, keys, values, attn_mask=visible)
         x = x + drop(apply(self.mix, attended.permute(2, 0, 1, 3).flatten(2)), mask)
@@ -99,7 +99,7 @@ def _norm(x: Tensor) -> Tensor:
     return rms_norm(x, x.shape[-1:], eps=1e-6)
 
 
-def _turn(x: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
-    """Rotary positions, for the last places: entries i and i + HEAD_WIDTH / 2 turn together."""
+def _rotate(x: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
+    """Rotary embedding of the last positions: entries i and i + HEAD_WIDTH / 2 rotate together."""
     time = x.shape[-2]
     return x * cosines[-time:] + x.roll(HEAD_WIDTH // 2, dims=-1) * sines[-time:]
