@@ -17,7 +17,8 @@ from wikilm.evaluation.perplexity import evaluate, perplexity_interval
 from wikilm.evaluation.scores import ArticleScore
 from wikilm.formats.articles import write_articles
 from wikilm.inference.language_model import LanguageModel
-from wikilm.model.catalog import NetworkConfig, build_network
+from wikilm.model.catalog import NetworkConfig
+from wikilm.model.network import build_network
 from wikilm.model.spelling import Spelling
 
 TEXTS = {

@@ -16,7 +16,8 @@ from wikilm.formats.id_shards import Split
 from wikilm.inference.language_model import LanguageModel
 from wikilm.inference.samples import opening_passage, opening_prompts, warn_of_unknown_words
 from wikilm.inference.shading import shade
-from wikilm.model.catalog import NetworkConfig, build_network
+from wikilm.model.catalog import NetworkConfig
+from wikilm.model.network import build_network
 from wikilm.model.store import save_model
 
 UKRAINIAN = "Дніпро тече на південь, до моря, повз Київ.\nМісто стоїть на пагорбах."

@@ -6,7 +6,7 @@ from tests.model.toys import ORIGIN, toy_model
 from wikilm.corpus.params import TokenizeParams
 from wikilm.errors import WikilmError
 from wikilm.inference.language_model import LanguageModel
-from wikilm.model.catalog import build_network
+from wikilm.model.network import build_network
 from wikilm.model.store import save_model
 from wikilm.pipeline.paths import PARENT
 from wikilm.pipeline.pins import PARENT_POINTER, check_pins, contradictions, pinned_parent

@@ -12,7 +12,8 @@ from tests.tracking.runs import BLOCKS, only_run
 from wikilm.corpus.params import TokenizeParams
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.inference.language_model import LanguageModel
-from wikilm.model.catalog import NetworkConfig, build_network
+from wikilm.model.catalog import NetworkConfig
+from wikilm.model.network import build_network
 from wikilm.model.store import save_model
 from wikilm.tracking.packaging import log_model, logged_model
 from wikilm.tracking.runs import create_run

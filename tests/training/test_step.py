@@ -11,11 +11,10 @@ from tests.model.toys import obvious_distribution
 from tests.training.corpora import COPYING, KINDS, SMALL, WORDS, vocabulary_of
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 from wikilm.errors import WikilmError
-from wikilm.model.copying import Recall
-from wikilm.model.head import SOFTMAX_WEIGHT
 from wikilm.training import hardware
 from wikilm.training.batches import PADDING
 from wikilm.training.distributed import Ranks
+from wikilm.training.loss import SOFTMAX_WEIGHT, autograd_copy_gradient
 from wikilm.training.step import DropoutMasks, Trainer, new_network
 
 CPU = torch.device("cpu")
@@ -54,7 +53,7 @@ def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result(kind):
 def test_the_copy_heads_loss_and_gradient_are_autograds_place_by_place(compiled):
     params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9, **COPYING)
     trainer = Trainer(params, VOCABULARY, Ranks(CPU), steps=None if compiled else 3)
-    assert (trainer.copy_gradient is not Recall.gradient) == compiled
+    assert (trainer.copy_gradient is not autograd_copy_gradient) == compiled
     network, text = trainer.network, torch.cat([batch(params, step) for step in range(3)])[:25] % 3 + 3
     text[0], text[11, 1], text[20, 2] = END_ARTICLE_ID, END_ARTICLE_ID, END_ARTICLE_ID
     network.cues.bias.data[-1] = 8  # the sentinel, so that both parts of the mixture count

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from wikilm.corpus.words.vocabulary import UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
-from wikilm.model.cores import fair_threads
-from wikilm.model.head import Steering
+from wikilm.model.head import Prediction
 from wikilm.model.network import Network
 from wikilm.model.scoring import WINDOW
 
 # Left alone, a model that copies falls into loops, and takes up its own inventions until it has lost the
 # subject. These steer it, and scores are not touched by them.
 TYPED_WEIGHT = 20.0  # of a token that a person gave, against one that the model wrote
-REPEAT_COST = 1.0
+REPEAT_COST = 1.0  # in nats, for each time that a token has already followed the last three
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,26 @@ class Writer:
 
     @torch.no_grad()
     def _next_logits(self) -> np.ndarray:
-        network, unread = self._network, len(self._unread)
-        with fair_threads(network.device):
-            for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
-                unread -= len(tokens)
-                outputs, self._state = network(tokens[:, None], self._state)
-                steering = Steering(self._weights[: len(self._weights) - unread], REPEAT_COST)
-                prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1, steering)
+        network = self._network
+        for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
+            outputs, self._state = network(tokens[:, None], self._state)
+            prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1)
+        logits = steered(prediction, self._weights)[0]
         self._unread, self._weights = [], self._weights[-network.config.copy_window - 1 :]
-        return prediction.log_probabilities[0].cpu().numpy()
+        return logits.cpu().numpy()
+
+
+def steered(prediction: Prediction, weights: Tensor) -> Tensor:
+    """Log probabilities [time, words] that copy neither the last token nor one that followed the last two.
+
+    Each token read has a weight. The weights share out what is copied, and do not add to it.
+    """
+    if not (attention := prediction.attention):
+        return prediction.softmax
+    pointers = prediction.pointers
+    weighted = pointers * weights[len(weights) - pointers.shape[1] :]
+    weighted *= pointers.sum(dim=1, keepdim=True) / weighted.sum(dim=1, keepdim=True).clamp_(min=1e-30)
+    _, after_two, after_three = (prediction.by_word(run[0].to(pointers.dtype)) for run in attention.runs())
+    copied = prediction.by_word(weighted).masked_fill_(after_two > 0, 0)
+    copied.scatter_(1, attention.tokens[0, -len(copied) :, None].long(), 0)
+    return (prediction.mixed(copied) - REPEAT_COST * after_three).log_softmax(dim=1)

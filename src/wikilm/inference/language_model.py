@@ -76,9 +76,9 @@ class LanguageModel(Model):
             outputs, state = network(inputs[:, None], state)
             prediction = head.predict(outputs[:, 0], inputs, memory, len(inputs))
             stop = len(explained) + len(inputs)
-            first = stop - prediction.places.shape[1]  # in `ids`, of the earliest token on offer
+            first = stop - prediction.pointers.shape[1]  # in `ids`, of the earliest token on offer
             for target, logs, places in zip(
-                targets.tolist(), prediction.log_probabilities, prediction.places, strict=True
+                targets.tolist(), prediction.log_probabilities, prediction.pointers, strict=True
             ):
                 copies = places * (ids[first:stop] == target)
                 loss, copied = -logs[target].item(), copies.sum().item()

@@ -7,29 +7,30 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.model.copying import LEAST_CHANCE, CopyGradient, Recall
+from wikilm.model.copying import PointerAttention
 from wikilm.parallel.jit import compiled
+from wikilm.training.loss import LEAST_PROBABILITY, CopyGradient
 
 _compiled = compiled(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")  # so that sums vectorise
 
 
-def copy_gradient(recall: Recall, targets: Tensor, softmax_losses: Tensor) -> CopyGradient:
-    """What `Recall.gradient` gives."""
-    queries, scalars = recall.queries.detach(), recall.scalars.detach().contiguous()
-    logs = np.log(np.arange(recall.keys.shape[1], 0, -1, dtype=np.float32))  # of distances, down to 1
-    places = recall.tokens.numpy(), recall.reach.contiguous().numpy(), logs
-    scores = queries @ recall.keys.mT
+def copy_gradient(attention: PointerAttention, targets: Tensor, softmax_losses: Tensor) -> CopyGradient:
+    """What `autograd_copy_gradient` gives."""
+    queries, scalars = attention.queries.detach(), attention.scalars.detach().contiguous()
+    logs = np.log(np.arange(attention.keys.shape[1], 0, -1, dtype=np.float32))  # of distances, down to 1
+    places = attention.tokens.numpy(), attention.reach.contiguous().numpy(), logs
+    scores = queries @ attention.keys.mT
     _add_bonuses(scores.numpy(), scalars.numpy(), *places)
     torch.softmax(scores, dim=-1, out=scores)
 
     asked = scores[..., -1] * (-softmax_losses).exp()
-    whole, of_scalars = (asked + LEAST_CHANCE).contiguous(), torch.empty_like(scalars)
+    whole, of_scalars = (asked + LEAST_PROBABILITY).contiguous(), torch.empty_like(scalars)
     of_scalars[..., -1] = scores[..., -1]
     _differentiate(
         scores.numpy(), targets.int().contiguous().numpy(), *places, whole.numpy(), of_scalars.numpy()
     )
     of_scalars[..., -1] -= asked.div_(whole)
-    return CopyGradient(-whole.log(), asked, scores @ recall.keys, of_scalars)
+    return CopyGradient(-whole.log(), asked, scores @ attention.keys, of_scalars)
 
 
 @_compiled

@@ -10,16 +10,13 @@ from torch import Tensor
 from torch.nn.functional import embedding
 
 from wikilm.corpus.words.vocabulary import Vocabulary
-from wikilm.model.catalog import NetworkConfig, build_network
-from wikilm.model.copying import CopyGradient, Recall
-from wikilm.model.cores import fair_threads
+from wikilm.model.catalog import NetworkConfig
 from wikilm.model.device import fp32_precision
-from wikilm.model.head import TrainingLoss
-from wikilm.model.network import Masks, Network
-from wikilm.model.softmax import Negatives, Words
+from wikilm.model.network import Masks, Network, build_network
 from wikilm.training.batches import PADDING
 from wikilm.training.distributed import Ranks
 from wikilm.training.hardware import CudaGraph, choose_dtype
+from wikilm.training.loss import CopyGradient, Negatives, TrainingLoss, autograd_copy_gradient
 from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, dense_optimizer, merge_ids
 from wikilm.training.params import TrainParams
 
@@ -95,7 +92,7 @@ class Trainer:
         self.dtype = choose_dtype(params.precision, device)
         self.fixed_shapes = device.type != "cpu"
         self.lap: Callable[[str], None] = lambda phase: None  # the profiler's hook: this phase has ended
-        self.copy_gradient: Callable[..., CopyGradient] = Recall.gradient
+        self.copy_gradient: Callable[..., CopyGradient] = autograd_copy_gradient
         if (
             params.copy_window
             and device.type == "cpu"
@@ -147,12 +144,11 @@ class Trainer:
         self._dropout.draw(chance.getrandbits(63))
         self._ids.copy_(ids)
         self._lr.fill_(lr)
-        with fair_threads(self._ranks.device):
-            with fp32_precision(self._ranks.device, "ieee" if self.dtype == torch.float32 else "tf32"):
-                self._run()
-            for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
-                if isinstance(optimizer, WhitenedMomentum):
-                    optimizer.observe(gradient, step)
+        with fp32_precision(self._ranks.device, "ieee" if self.dtype == torch.float32 else "tf32"):
+            self._run()
+        for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
+            if isinstance(optimizer, WhitenedMomentum):
+                optimizer.observe(gradient, step)
         self.lap("update")
 
     def _learn(self) -> None:
@@ -162,9 +158,8 @@ class Trainer:
             touched.append(self._touch(self.network.pair_ids(ids[:-1], self._state["previous"]), "pairs"))
             self._state["previous"].copy_(ids[-2])  # of all streams, whichever rank reads them
         self._flat_gradient.zero_()
-        negatives = self._head.negatives(self._negatives)
         for streams in self._parts:
-            self._add_gradients(streams, ids[:, streams].contiguous(), negatives, *touched)
+            self._add_gradients(streams, ids[:, streams].contiguous(), *touched)
         # Every rank knows all the step's words, so the touched rows are all that they need exchange.
         gradients = [
             self._flat_gradient,
@@ -182,7 +177,7 @@ class Trainer:
         return _Touched(rows, places.view_as(ids), gradients)
 
     def _add_gradients(
-        self, streams: slice, ids: Tensor, negatives: Words, words: _Touched, pairs: _Touched | None = None
+        self, streams: slice, ids: Tensor, words: _Touched, pairs: _Touched | None = None
     ) -> None:
         inputs = embedding(ids[:-1], self._head.table).requires_grad_()
         pair_inputs = (
@@ -192,9 +187,8 @@ class Trainer:
         outputs, state = self.network.read(
             ids[:-1], inputs, pair_inputs, state, self._dropout.of(streams), self.dtype
         )
-        targets = self._head.targets(ids[1:].flatten(), self._negatives)
         loss = TrainingLoss(
-            self._head, outputs.detach(), ids, targets, negatives, memory, self.dtype, self.copy_gradient
+            self._head, outputs.detach(), ids, self._negatives, memory, self.dtype, self.copy_gradient
         )
         real = (self._ids[1:, streams] != PADDING).flatten()
         self.loss += (loss.losses * real).sum()
@@ -206,7 +200,7 @@ class Trainer:
         )
         for total, gradient in zip(self._gradients, of_dense, strict=True):
             total += gradient
-        of_tokens, of_negatives = words.places.split([self._ids.numel(), len(negatives.ids)])
+        of_tokens, of_negatives = words.places.split([self._ids.numel(), len(self._negatives.ids)])
         places = of_tokens.view_as(self._ids)[:, streams]
         vectors, biases = words.gradients["embedding.weight"], words.gradients["bias"][:, 0]
         vectors.index_add_(0, places[:-1].flatten(), of_inputs.flatten(0, 1))
