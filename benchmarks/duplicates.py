@@ -20,8 +20,8 @@ from datasketch import MinHash, MinHashLSH
 
 from benchmarks.options import corpus_parser
 from benchmarks.scale import Cost, growth, run_python
-from wikilm.corpus.filter import LIKENESS, filter_articles
-from wikilm.corpus.minhash import RUN
+from wikilm.corpus.filter import THRESHOLDS, filter_articles
+from wikilm.corpus.minhash import SHINGLE
 from wikilm.corpus.params import FilterParams
 from wikilm.formats.articles import write_articles
 from wikilm.pipeline.init import create_project
@@ -76,15 +76,15 @@ def dropped_titles(tokens: Path) -> list[str]:
 
 
 def with_datasketch(rows: list[dict[str, str]]) -> list[str]:
-    """The same runs, places, bands and threshold, through its bulk interface."""
-    near, dropped = LIKENESS["near"], []
+    """The same shingles, signature length, bands and threshold, through its bulk interface."""
+    near, dropped = THRESHOLDS["near"], []
     kept: dict[str, MinHash] = {}
-    index = MinHashLSH(num_perm=near.places, params=(near.bands, 4))
+    index = MinHashLSH(num_perm=near.length, params=(near.bands, 4))
     words = (row["text"].lower().encode().split() for row in rows)
-    runs = (map(b" ".join, zip(*(each[at:] for at in range(RUN)), strict=False)) for each in words)
-    for row, signature in zip(rows, MinHash.generator(map(list, runs), num_perm=near.places), strict=True):
+    runs = (map(b" ".join, zip(*(each[at:] for at in range(SHINGLE)), strict=False)) for each in words)
+    for row, signature in zip(rows, MinHash.generator(map(list, runs), num_perm=near.length), strict=True):
         if any(
-            signature.jaccard(kept[title]) * near.places >= near.agreeing for title in index.query(signature)
+            signature.jaccard(kept[title]) * near.length >= near.matches for title in index.query(signature)
         ):
             dropped.append(row["title"])
         else:

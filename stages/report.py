@@ -1,4 +1,4 @@
-"""Gather the figures, plots and samples into one page, which is also the model card."""
+"""Gather the metrics, plots and samples into one page, which is also the model card."""
 
 from stages import Stage, run
 from wikilm.evaluation.charts import draw_charts

@@ -96,8 +96,8 @@ def test_passages_and_articles_are_shown_as_text(make, mode):
     assert run("corpus", "--seed", 1) == run("corpus", "--seed", 1) != run("corpus", "--seed", 2)
 
 
-def test_a_leak_is_named_with_its_cure_within_one_screen(make):
-    make(with_copies(ROWS))
+def test_a_leak_is_named_with_its_fix_within_one_screen(make):
+    make(with_copies(ROWS), filter__duplicates="keep")
     screen = run("corpus")
     assert "filter.duplicates" in screen
     assert len(screen.splitlines()) <= 28 and max(map(len, screen.splitlines())) <= 80

@@ -26,7 +26,7 @@ def counts(corpus):
 
 
 def test_with_no_filter_on_nothing_is_written(tmp_path):
-    build_filtered(tmp_path / "a", with_copies(ROWS))
+    build_filtered(tmp_path / "a", with_copies(ROWS), duplicates="keep")
     build(tmp_path / "b", with_copies(ROWS))
     assert stored_bytes(tmp_path / "a", "tokens") == stored_bytes(tmp_path / "b", "tokens")
 
@@ -128,8 +128,8 @@ def test_a_second_run_reads_only_the_shard_whose_work_was_damaged(tmp_path, many
 
 def test_a_copy_of_a_copy_points_to_the_article_that_is_kept(tmp_path):
     signatures = np.array([[1] * 4 + [2] * 4, [1] * 4 + [3] * 4, [4] * 4 + [3] * 4, [5] * 8], np.uint16)
-    signed = minhash.Signed(signatures, np.ones(4, bool), np.ones(4, bool))
-    found = minhash.find_copies([signed], minhash.Likeness(places=8, bands=2, agreeing=4), tmp_path)
+    signed = minhash.Signatures(signatures, np.ones(4, bool), np.ones(4, bool))
+    found = minhash.find_copies([signed], minhash.Threshold(length=8, bands=2, matches=4), tmp_path)
     assert found.tolist() == [minhash.NONE, 0, 0, minhash.NONE]
 
 

@@ -6,7 +6,7 @@ import tokenizers
 from hypothesis import example, given, settings
 from tokenizers import normalizers, pre_tokenizers
 
-from tests.corpus.test_pieces import TRICKY
+from tests.corpus.test_bpe import TRICKY
 from tests.corpus.word_stages import (
     NAMES,
     SHARES,
@@ -17,7 +17,7 @@ from tests.corpus.word_stages import (
     with_own_splits,
 )
 from tests.corpus.words import ready
-from wikilm.corpus import bpe as learning
+from wikilm.corpus import bpe
 from wikilm.corpus.encode import encode
 from wikilm.corpus.params import TokenizeParams, VocabParams
 from wikilm.corpus.vocab import build_vocabulary
@@ -81,13 +81,13 @@ def test_any_text_decodes_back_unchanged(learnt):
     @example(" a\tb  c \r\n👩‍🔬 <|endoftext|> ")
     def check(text):
         ids = vocabulary.ids_of(text)
-        assert "".join(map(vocabulary.speller().add, ids)) == library.decode(ids) == text
+        assert vocabulary.detokenize(ids) == library.decode(ids) == text
 
     check()
 
 
 def test_the_bytes_are_the_same_for_any_number_of_workers(tmp_path, monkeypatch):
-    monkeypatch.setattr(learning, "SAMPLE_BYTES", 3000)
+    monkeypatch.setattr(bpe, "SAMPLE_BYTES", 3000)
     made = []
     for workers in "13":
         monkeypatch.setenv("WIKILM_WORKERS", workers)
@@ -97,7 +97,7 @@ def test_the_bytes_are_the_same_for_any_number_of_workers(tmp_path, monkeypatch)
 
 
 def test_a_large_corpus_is_learnt_from_an_even_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr(learning, "SAMPLE_BYTES", 800)
+    monkeypatch.setattr(bpe, "SAMPLE_BYTES", 800)
     rows = with_own_splits(" ab" * 500 + " cd" * 2000 + " ef" * 3, "held " * 9000)
     tokens = build(tmp_path, rows, SUBWORDS, cutoffs=VocabParams(30, None)).vocabulary.tokens
     assert (len(tokens), tokens[258], tokens[260]) == (261, "Ġcd", "Ġab")

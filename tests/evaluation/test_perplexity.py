@@ -47,7 +47,7 @@ def run(tmp_path):
     )
 
 
-def test_the_figures_equal_those_worked_out_the_slow_way(run):
+def test_the_metrics_equal_those_worked_out_the_slow_way(run):
     loss = sum(obvious_scores(toy_network(6), ids)[0].sum() for ids in TEST_IDS)
     spelling = Spelling([["a", "b", "c", "rare"]]).loss(["é", "rare"])
     unigram = math.prod(15 / count for count in [6, 3, 1, 1, 2, 2, 1, 6, 2]) ** (1 / 9)

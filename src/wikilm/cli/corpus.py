@@ -11,10 +11,10 @@ from typing import Any
 
 import click
 
-from wikilm.errors import WikilmError
+from wikilm.errors import WikilmError, printable
 from wikilm.parallel.imports import spare_arrow_pandas
 from wikilm.pipeline.paths import ARTICLES, ENCODED, TOKENS, VOCAB, metrics_of, project
-from wikilm.progress import printable, say
+from wikilm.progress import say
 
 MOST_LISTED, PASSAGES, MOST_ARTICLES = 8, 3, 5
 LABEL = 11  # columns
@@ -126,10 +126,10 @@ def _articles(title: str) -> list[dict[str, Any]]:
     found = list(islice(overview.titled(title, ENCODED, TOKENS, vocabulary), MOST_ARTICLES + 1))
     if not found:
         alike = " or ".join(map(repr, overview.titles_like(title.replace("_", " ").strip(), TOKENS, 3)))
-        cure = (
+        hint = (
             f"did you mean {alike}?" if alike else "`wikilm corpus` shows some titles, and what was skipped"
         )
-        raise WikilmError(f"no article has the title {title!r}; {cure}")
+        raise WikilmError(f"no article has the title {title!r}; {hint}")
     if len(found) > MOST_ARTICLES:
         say(f"More than {MOST_ARTICLES} articles have this title; `wikilm export` writes them all.")
     return found[:MOST_ARTICLES]

@@ -1,7 +1,7 @@
-"""Subwords at the speed of arrays: cut text into pieces, and encode each distinct piece once.
+"""Byte-pair encoding at the speed of arrays: learn subwords, and encode each distinct piece of text once.
 
 GPT-2's pre-tokenizer keeps letters and digits apart from punctuation, and a space apart from what precedes
-it. So a text that is cut at those places has the ids of its pieces. Nothing is lost between pieces.
+it. So a text that is cut at those boundaries has the ids of its pieces. Nothing is lost between pieces.
 """
 
 import math
@@ -22,8 +22,7 @@ from wikilm.corpus.words.specials import END_ARTICLE
 from wikilm.corpus.words.subwords import END_OF_TEXT, Subwords, library
 from wikilm.corpus.words.unicode_ranges import DIGITS, LETTERS, MARKS
 from wikilm.errors import WikilmError
-from wikilm.formats.strings import string_buffers
-from wikilm.formats.token_shards import Tokens
+from wikilm.formats.token_shards import Tokens, string_buffers
 from wikilm.parallel.workers import worker_count
 
 OTHER, WORD, PUNCTUATION, APOSTROPHE, BLANK, END = range(6)
@@ -42,6 +41,12 @@ REMEMBERED_BYTES = 4 << 20  # of the pieces whose ids a process keeps
 LINES_AT_ONCE = 200
 BYTES_AT_ONCE = 1 << 18  # for the library, whose answer takes a hundred times that
 
+FEWEST_TOKENS = 257  # a token for each byte, and the end of a text
+# The library learns from text, not from counts, and holds all its distinct words. So it gets a sample.
+SAMPLE_BYTES, SAMPLE_DISTINCT_BYTES = 32 << 20, 8 << 20
+LONGEST_PIECE = 256  # characters that are learnt from, since a piece takes time by the square of its length
+REPEATS_AT_ONCE = 1000
+
 
 def cut(texts: pa.ChunkedArray) -> Tokens:
     """Cut articles into pieces, with END_ARTICLE after each."""
@@ -58,13 +63,13 @@ def cut(texts: pa.ChunkedArray) -> Tokens:
 
 
 def expand(subwords: Subwords, pieces: pa.Array, ids: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Turn places in `pieces` into the ids of subwords, and give those and the articles' new ends."""
+    """Turn indices into `pieces` into the ids of subwords, and give those and the articles' new ends."""
     lists = _memo(subwords).ids_of(pieces).take(ids)
     return lists.flatten().to_numpy(), lists.offsets.to_numpy()[ends].astype(np.int64)
 
 
 def encode_articles(subwords: Subwords, texts: pa.ChunkedArray) -> tuple[np.ndarray, ...]:
-    """The ids of articles, each with its end token, and the place after each article's last."""
+    """The ids of articles, each with its end token, and the position after each article's last."""
     if subwords.works_on_pieces:
         pieces, _, ids, ends = cut(texts)
         return expand(subwords, pieces, ids, ends)
@@ -116,15 +121,15 @@ class _Memo:
         with self._lock:  # or two threads would encode the same pieces
             known, lists = self._known
             found = pc.index_in(known, value_set=pieces).fill_null(len(pieces))  # the smaller hash table
-            places = np.full(len(pieces) + 1, -1)
-            places[found.to_numpy()] = np.arange(len(known))
-            places = places[:-1]
-            new = pieces.filter(missing := places < 0)
-            places[missing] = len(known) + np.arange(len(new))
+            rows = np.full(len(pieces) + 1, -1)
+            rows[found.to_numpy()] = np.arange(len(known))
+            rows = rows[:-1]
+            new = pieces.filter(missing := rows < 0)
+            rows[missing] = len(known) + np.arange(len(new))
             lists = pa.concat_arrays([lists, encode_pieces(self._subwords, new)])
             if known.nbytes < REMEMBERED_BYTES:
                 self._known = pa.concat_arrays([known, new]), lists
-        return lists.take(places)
+        return lists.take(rows)
 
 
 _memo = lru_cache(maxsize=1)(_Memo)
@@ -150,13 +155,6 @@ def _table() -> np.ndarray:
     for kind, characters in (PUNCTUATION, string.punctuation), (APOSTROPHE, "'"), (BLANK, " \n"):
         table[list(map(ord, characters))] = kind
     return table
-
-
-FEWEST_TOKENS = 257  # a token for each byte, and the end of a text
-# The library learns from text, not from counts, and holds all its distinct words. So it gets a sample.
-SAMPLE_BYTES, SAMPLE_DISTINCT_BYTES = 32 << 20, 8 << 20
-LONGEST_PIECE = 256  # characters that are learnt from, since a piece takes time by the square of its length
-REPEATS_AT_ONCE = 1000
 
 
 def check_size(params: VocabParams) -> None:

@@ -10,23 +10,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikilm.corpus import bpe as pieces
+from wikilm.corpus import bpe
 from wikilm.corpus.params import SplitParams
 from wikilm.corpus.splits import SPLITS, TRAIN, SplitPlan, plan_splits
-from wikilm.corpus.words.rules import describe
+from wikilm.corpus.words.rules import describe, read_rules
 from wikilm.corpus.words.specials import UNKNOWN
 from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.corpus.words.vocabulary import UNKNOWN_ID, key_of, read_vocabulary
 from wikilm.errors import WikilmError
-from wikilm.formats import id_shards as encoded
+from wikilm.formats import id_shards
 from wikilm.formats.checksums import narrowest
-from wikilm.formats.token_shards import TokenShard, ids_of, open_tokens
+from wikilm.formats.token_shards import TokenShard, ids_of, open_tokens, read_manifest
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
 
 
 def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str, int]:
-    shards, rules = open_tokens(tokens)
+    shards, rules = open_tokens(tokens), read_rules(tokens, read_manifest(tokens))
     table, tokenizer = read_vocabulary(vocab)
     read: Callable[[TokenShard, np.ndarray], _Ids]
     if rules == Pieces() and isinstance(tokenizer, Subwords):
@@ -36,7 +36,7 @@ def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str
     else:
         raise WikilmError(f"{vocab} was made with another tokenizer than {tokens}; run `dvc repro`")
     task = partial(_encode_shard, plan_splits(shards, split), read, out.absolute())
-    entries: dict[str, list[encoded.Entry]] = {name: [] for name in SPLITS}
+    entries: dict[str, list[id_shards.ShardEntry]] = {name: [] for name in SPLITS}
     with (
         progress("encode", sum(shard.tokens for shard in shards), "tokens") as advance,
         closing(run_compiled(task, shards)) as results,
@@ -45,7 +45,7 @@ def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str
             for name, entry in written.items():
                 entries[name].append(entry)
             advance(shard.tokens)
-    encoded.finish(out, entries, key_of(table["token"], tokenizer))
+    id_shards.finish(out, entries, key_of(table["token"], tokenizer))
     return {f"{name}_tokens": sum(entry["tokens"] for entry in entries[name]) for name in SPLITS}
 
 
@@ -54,12 +54,12 @@ class _Ids(NamedTuple):
 
     ids: np.ndarray
     ends: np.ndarray
-    unknown: Callable[[np.ndarray], pa.Array] | None = None  # the words at some places that hold <unk>
+    unknown: Callable[[np.ndarray], pa.Array] | None = None  # the words at some positions that hold <unk>
 
 
 def _encode_shard(
     plan: SplitPlan, read: Callable[[TokenShard, np.ndarray], _Ids], out: Path, shard: TokenShard
-) -> dict[str, encoded.Entry]:
+) -> dict[str, id_shards.ShardEntry]:
     articles = shard.read_articles("title", "hash", "split", "bytes", "end")
     ids, ends, words_at = read(shard, articles["end"].to_numpy())
     splits, sizes, written = plan.assign(shard.name, articles), np.diff(ends, prepend=0), {}
@@ -73,21 +73,21 @@ def _encode_shard(
             lost, words = lost[cut_off], words.filter(cut_off)
         unknown = pa.ListArray.from_arrays(lost.searchsorted([0, *ends[chosen]]), words)
         titles, lengths = articles["title"].filter(chosen), articles["bytes"].filter(chosen)
-        table = pa.table([titles, sizes[chosen].cumsum(), lengths, unknown], schema=encoded.ARTICLES)
-        written[name] = encoded.write_shard(out, name, shard.name, ids_of(ids, ends, chosen), table)
+        table = pa.table([titles, sizes[chosen].cumsum(), lengths, unknown], schema=id_shards.ARTICLES)
+        written[name] = id_shards.write_shard(out, name, shard.name, ids_of(ids, ends, chosen), table)
     return written
 
 
 def _read_words(known: pa.ChunkedArray, shard: TokenShard, ends: np.ndarray) -> _Ids:
     words, ids = shard.read_words("token")["token"].combine_chunks(), shard.read_ids()
-    places = pc.index_in(words, value_set=known)
-    new_ids = places.fill_null(UNKNOWN_ID).to_numpy().astype(narrowest(len(known)))
+    found = pc.index_in(words, value_set=known)
+    new_ids = found.fill_null(UNKNOWN_ID).to_numpy().astype(narrowest(len(known)))
     return _Ids(_look_up(new_ids, ids), ends, lambda at: words.take(ids[at]))
 
 
 def _read_pieces(subwords: Subwords, size: int, shard: TokenShard, ends: np.ndarray) -> _Ids:
     own = shard.read_words("token")["token"].combine_chunks()
-    ids, ends = pieces.expand(subwords, own, shard.read_ids(), ends)
+    ids, ends = bpe.expand(subwords, own, shard.read_ids(), ends)
     return _Ids(ids.astype(narrowest(size)), ends)
 
 

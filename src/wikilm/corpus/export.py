@@ -10,19 +10,18 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikilm.corpus.params import FilterParams, SplitParams
+from wikilm.corpus.params import NO_FILTERS, FilterParams, SplitParams
 from wikilm.corpus.sources.text import as_doc, trim
 from wikilm.corpus.splits import SPLITS, plan_splits
 from wikilm.errors import WikilmError
 from wikilm.formats import articles as stored_articles
-from wikilm.formats.checksums import read_table
 from wikilm.formats.files import atomic
 from wikilm.formats.id_shards import Split
 from wikilm.formats.token_shards import open_tokens
 from wikilm.progress import progress
 
 SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt", "plain": ".txt"}
-_SPELLINGS: dict[str, Callable[[dict[str, Any]], str]] = {
+_SERIALIZERS: dict[str, Callable[[dict[str, Any]], str]] = {
     "jsonl": lambda row: json.dumps(row, ensure_ascii=False) + "\n",
     "text": lambda row: as_doc(row["title"], row["text"], row.get("lang")),
     "plain": lambda row: row["text"] + "\n\n",
@@ -38,9 +37,9 @@ def split_texts(
 ) -> Iterator[tuple[str, pa.Table]]:
     """Each shard's stored articles by split, which are checked to be those that the model is given."""
     stale = WikilmError(f"{encoded} is older than the params or the articles; run `dvc repro encode` first")
-    paths, shards = stored_articles.shard_paths(articles), open_tokens(tokens)[0]
+    paths, shards = stored_articles.shard_paths(articles), open_tokens(tokens)
     plan = plan_splits(shards, shares)
-    if len(paths) != len(shards) or asdict(filters) != asdict(FilterParams()) | plan.dropped.filters:
+    if len(paths) != len(shards) or asdict(filters) != asdict(NO_FILTERS) | plan.dropped.filters:
         raise stale
     given = {name: {shard.path.stem: shard for shard in Split.open(encoded, name).shards} for name in SPLITS}
     with progress("export", len(paths), "shards") as advance:
@@ -51,8 +50,8 @@ def split_texts(
                 raise stale
             for name, split in SPLITS.items():
                 chosen, titles = rows.filter(splits == split), []
-                if twin := given[name].get(shard.name):
-                    titles = read_table(twin.articles_path, twin.articles_checksum, ["title"])[0].to_pylist()
+                if encoded_shard := given[name].get(shard.name):
+                    titles = encoded_shard.column("title").to_pylist()
                 if titles != chosen["title"].to_pylist():
                     raise stale
                 if titles:
@@ -92,4 +91,4 @@ def _writing(path: Path, form: str, schema: pa.Schema) -> Iterator[Callable[[pa.
             with pq.ParquetWriter(file, schema, compression="zstd") as writer:
                 yield writer.write_table
         else:
-            yield lambda rows: file.writelines(_SPELLINGS[form](row).encode() for row in rows.to_pylist())
+            yield lambda rows: file.writelines(_SERIALIZERS[form](row).encode() for row in rows.to_pylist())

@@ -1,9 +1,13 @@
-"""One compiled pass over UTF-8 bytes that counts each article's words and takes its MinHash signature.
+"""Find copies among articles, by MinHash and locality-sensitive hashing (LSH).
 
-Two signatures agree in about the share of places that their articles have of runs of five words in common
-(Jaccard similarity). Classic MinHash hashes each run once for each place. Here a run is hashed once, and its
-hash chooses the one place that it competes for. An article too short to fill all places goes round again
-with another hash (fast similarity sketching: Dahlgaard, Knudsen and Thorup, 2017).
+An article's shingles are its runs of five words. Two signatures agree in about the share of positions that
+their articles have of shingles in common (Jaccard similarity). Classic MinHash hashes each shingle once for
+each position. Here a shingle is hashed once, and its hash chooses the one position that it competes for. An
+article too short to fill all positions goes round again with another hash (fast similarity sketching:
+Dahlgaard, Knudsen and Thorup, 2017).
+
+Only articles whose signatures are equal in a band of four positions are compared. Bands are sorted on disk,
+a hash partition at a time, so memory stays flat.
 """
 
 from collections.abc import Iterable, Iterator
@@ -17,13 +21,13 @@ import numpy as np
 import pyarrow as pa
 
 from wikilm.corpus.words import characters
-from wikilm.formats.strings import string_buffers
+from wikilm.formats.token_shards import string_buffers
 from wikilm.parallel.jit import compiled
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
 
-PLACES = 128
-RUN = 5  # words
+LENGTH = 128
+SHINGLE = 5  # words
 
 IGNORED, SPACE = 0, 1  # in place of a code point
 ALONE = 1 << 24  # added to a character that is a word by itself
@@ -32,19 +36,45 @@ MIX, STIR = 0x61C8864680B583EB, 0x2545F4914F6CDD1D  # odd, with no pattern in th
 UNFILLED = 1 << 62
 RECENT = 1 << 12
 
+ROWS_IN_MEMORY = 1 << 20  # of a band
+SIGNATURES_IN_MEMORY = 1 << 15
+NEIGHBOURS = 16  # the earlier articles with its band that an article is compared with, at most
+
+# An article's rank is its number in the corpus, plus DROPPABLE. Of two copies, the lower rank stays.
+DROPPABLE = 1 << 31
+NONE = np.uint32(2 * DROPPABLE - 1)
+ROW = np.dtype([("key", "<u8"), ("rank", "<u4")])
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """What makes two articles copies."""
+
+    length: int  # of a signature
+    bands: int
+    matches: int  # positions that agree, at least
+
+
+class Signatures(NamedTuple):
+    """Some articles, in the corpus's order."""
+
+    signatures: np.ndarray  # [articles, length] of uint16
+    present: np.ndarray  # false for those that another filter has dropped
+    droppable: np.ndarray
+
 
 def sketch(texts: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's number of words, and its signature: a row of PLACES 16-bit numbers."""
+    """Each text's number of words, and its signature: a row of LENGTH 16-bit numbers."""
     offsets, text = string_buffers(texts)
-    counts, signatures = np.empty(len(texts), np.int64), np.empty((len(texts), PLACES), np.uint16)
+    counts, signatures = np.empty(len(texts), np.int64), np.empty((len(texts), LENGTH), np.uint16)
     hashes = np.empty(np.diff(offsets).max(initial=0) + 1, np.int64)
-    recent, least = np.zeros(RECENT, np.int64), np.empty(PLACES, np.int64)
-    _sketch(text, offsets, _spellings(), hashes, recent, least, counts, signatures)
+    recent, least = np.zeros(RECENT, np.int64), np.empty(LENGTH, np.int64)
+    _sketch(text, offsets, _folded_codes(), hashes, recent, least, counts, signatures)
     return counts, signatures
 
 
 @cache
-def _spellings() -> np.ndarray:
+def _folded_codes() -> np.ndarray:
     """What each code point adds to a word. Case and punctuation make no difference."""
     kinds = np.frombuffer(characters.kinds("words").encode(), np.uint8)
     codes = np.arange(len(kinds), dtype=np.int32)
@@ -66,7 +96,7 @@ def _spellings() -> np.ndarray:
 def _sketch(
     text: np.ndarray,
     offsets: np.ndarray,
-    spellings: np.ndarray,
+    codes: np.ndarray,
     hashes: np.ndarray,
     recent: np.ndarray,
     least: np.ndarray,
@@ -75,17 +105,17 @@ def _sketch(
 ) -> None:
     for article in range(len(counts)):
         start, end = np.int64(offsets[article]), np.int64(offsets[article + 1])
-        counts[article] = words = _hash_words(text, start, end, spellings, hashes)
+        counts[article] = words = _hash_words(text, start, end, codes, hashes)
         if not words:  # signs alone, which must not all pass for one text
             for at in range(start, end):
                 hashes[0] = (hashes[0] + text[at]) * MIX
-        _sign(hashes, _hash_runs(hashes, max(words, 1), recent, article), least)
-        for place in range(PLACES):
-            signatures[article, place] = least[place] & 0xFFFF
+        _sign(hashes, _hash_shingles(hashes, max(words, 1), recent, article), least)
+        for position in range(LENGTH):
+            signatures[article, position] = least[position] & 0xFFFF
 
 
 @compiled(inline="always")
-def _hash_words(text: np.ndarray, at: int, end: int, spellings: np.ndarray, hashes: np.ndarray) -> int:
+def _hash_words(text: np.ndarray, at: int, end: int, codes: np.ndarray, hashes: np.ndarray) -> int:
     """Put a hash of each word in `hashes`, and count them. A branch at each word's end would mispredict."""
     count = word = 0
     while at < end:
@@ -97,9 +127,9 @@ def _hash_words(text: np.ndarray, at: int, end: int, spellings: np.ndarray, hash
             for byte in range(at, min(at + following, end)):
                 code = code << 6 | text[byte] & 0x3F
             at, code = at + following, min(code, 0x10FFFF)
-        spelling: Any = np.int64(spellings[np.uint64(code)])
-        hashes[np.uint64(count)] = word = (word + spelling) * (MIX if spelling > SPACE else 1)
-        ends = (spelling == SPACE) | (spelling >= ALONE)
+        folded: Any = np.int64(codes[np.uint64(code)])
+        hashes[np.uint64(count)] = word = (word + folded) * (MIX if folded > SPACE else 1)
+        ends = (folded == SPACE) | (folded >= ALONE)
         count += ends & (word != SPACE)
         word *= not ends
     hashes[count] = word + SPACE if word else 0  # as if a space followed
@@ -107,76 +137,49 @@ def _hash_words(text: np.ndarray, at: int, end: int, spellings: np.ndarray, hash
 
 
 @compiled(inline="always")
-def _hash_runs(hashes: np.ndarray, words: int, recent: np.ndarray, article: int) -> int:
-    """Replace the words' hashes by those of their runs, and count them. A shorter text is one run.
+def _hash_shingles(hashes: np.ndarray, words: int, recent: np.ndarray, article: int) -> int:
+    """Replace the words' hashes by those of their shingles, and count them. A shorter text is one shingle.
 
-    Recent repeats are left out, or a long text of few runs would go round hundreds of times at full length.
+    Recent repeats are left out, or a repetitive text would go round hundreds of times at full length.
     """
-    count, length = 0, min(RUN, words)
+    count, length = 0, min(SHINGLE, words)
     for first in range(words - length + 1):
-        run = 0
+        shingle = 0
         for word in range(first, first + length):
-            run = (run + hashes[np.uint64(word)]) * STIR
-        slot, mark = np.uint64(run >> 40 & RECENT - 1), run ^ article + 1
+            shingle = (shingle + hashes[np.uint64(word)]) * STIR
+        slot, mark = np.uint64(shingle >> 40 & RECENT - 1), shingle ^ article + 1
         if recent[slot] != mark or not count:
-            recent[slot], hashes[np.uint64(count)] = mark, run
+            recent[slot], hashes[np.uint64(count)] = mark, shingle
             count += 1
     return count
 
 
 @compiled(inline="always")
-def _sign(hashes: np.ndarray, runs: int, least: np.ndarray) -> None:
-    """Give each place the least hash that falls to it, in the first round in which any does."""
-    for place in range(PLACES):
-        least[place] = UNFILLED
+def _sign(hashes: np.ndarray, shingles: int, least: np.ndarray) -> None:
+    """Give each position the least hash that falls to it, in the first round in which any does."""
+    for position in range(LENGTH):
+        least[position] = UNFILLED
     filled = turn = 0
-    while filled < PLACES:
-        for run in range(runs):
-            mixed = hashes[run] + turn * STIR
+    while filled < LENGTH:
+        for shingle in range(shingles):
+            mixed = hashes[shingle] + turn * STIR
             mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * MIX
             mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * MIX
-            slot, rank = np.uint64(mixed >> 57 & PLACES - 1), turn << 40 | mixed >> 17 & (1 << 40) - 1
+            slot, rank = np.uint64(mixed >> 57 & LENGTH - 1), turn << 40 | mixed >> 17 & (1 << 40) - 1
             filled += least[slot] == UNFILLED
             least[slot] = min(least[slot], rank)
         turn += 1
 
 
-ROWS_IN_MEMORY = 1 << 20  # of a band
-SIGNATURES_IN_MEMORY = 1 << 15
-NEIGHBOURS = 16  # the earlier articles with its band that an article is compared with, at most
-
-# An article's rank is its number in the corpus, plus DROPPABLE. Of two copies, the lower rank stays.
-DROPPABLE = 1 << 31
-NONE = np.uint32(2 * DROPPABLE - 1)
-ROW = np.dtype([("key", "<u8"), ("rank", "<u4")])
-
-
-@dataclass(frozen=True)
-class Likeness:
-    """What makes two articles copies."""
-
-    places: int  # in a signature
-    bands: int
-    agreeing: int  # places, at least
-
-
-class Signed(NamedTuple):
-    """Some articles, in the corpus's order."""
-
-    signatures: np.ndarray  # [articles, places] of uint16
-    present: np.ndarray  # false for those that another filter has dropped
-    droppable: np.ndarray
-
-
-def find_copies(shards: Iterable[Signed], likeness: Likeness, folder: Path) -> np.ndarray:
+def find_copies(shards: Iterable[Signatures], threshold: Threshold, folder: Path) -> np.ndarray:
     """For each article, the number of the kept one that it copies, or NONE."""
-    articles = _spill(shards, likeness, folder)
+    articles = _spill(shards, threshold, folder)
     parts = -(-articles // ROWS_IN_MEMORY)
-    jobs = [(band, part, parts) for band in range(likeness.bands) for part in range(parts)]
+    jobs = [(band, part, parts) for band in range(threshold.bands) for part in range(parts)]
     originals = np.full(articles, NONE)
     with (
         progress("filter, comparing", len(jobs), "parts") as advance,
-        closing(run_compiled(partial(_compare, likeness, folder.absolute()), jobs)) as results,
+        closing(run_compiled(partial(_compare, threshold, folder.absolute()), jobs)) as results,
     ):
         for copies, ranks in results:
             np.minimum.at(originals, copies % DROPPABLE, ranks)
@@ -188,11 +191,11 @@ def find_copies(shards: Iterable[Signed], likeness: Likeness, folder: Path) -> n
     return originals
 
 
-def _spill(shards: Iterable[Signed], likeness: Likeness, folder: Path) -> int:
+def _spill(shards: Iterable[Signatures], threshold: Threshold, folder: Path) -> int:
     articles = 0
     with ExitStack() as files:
         all_signatures = files.enter_context((folder / "signatures").open("wb"))
-        bands = [files.enter_context((folder / f"band-{n}").open("wb")) for n in range(likeness.bands)]
+        bands = [files.enter_context((folder / f"band-{n}").open("wb")) for n in range(threshold.bands)]
         for signatures, present, droppable in shards:
             all_signatures.write(signatures.tobytes())
             rows = np.empty(present.sum(), ROW)
@@ -204,7 +207,7 @@ def _spill(shards: Iterable[Signed], likeness: Likeness, folder: Path) -> int:
     return articles
 
 
-def _compare(likeness: Likeness, folder: Path, job: tuple[int, int, int]) -> tuple[np.ndarray, np.ndarray]:
+def _compare(threshold: Threshold, folder: Path, job: tuple[int, int, int]) -> tuple[np.ndarray, np.ndarray]:
     """The ranks of the copies that one part of one band shows, and those of the articles that they copy."""
     band, part, parts = job
     rows = _sharing(np.concatenate([np.empty(0, ROW), *_read_part(folder / f"band-{band}", part, parts)]))
@@ -212,12 +215,12 @@ def _compare(likeness: Likeness, folder: Path, job: tuple[int, int, int]) -> tup
     for start in range(0, len(rows), SIGNATURES_IN_MEMORY):
         block = slice(max(start - NEIGHBOURS, 0), start + SIGNATURES_IN_MEMORY)
         keys, ranks, found = rows["key"][block], rows["rank"][block], originals[block]
-        signatures = _read_signatures(folder / "signatures", likeness.places, ranks % DROPPABLE)
+        signatures = _read_signatures(folder / "signatures", threshold.length, ranks % DROPPABLE)
         later = np.flatnonzero((ranks >= DROPPABLE) & (found == NONE))
         for back in range(1, NEIGHBOURS + 1):
             later = later[later >= back]
             later = later[keys[later] == keys[later - back]]
-            alike = (signatures[later] == signatures[later - back]).sum(axis=1) >= likeness.agreeing
+            alike = (signatures[later] == signatures[later - back]).sum(axis=1) >= threshold.matches
             found[later[alike]] = ranks[later[alike] - back]
             later = later[~alike]
     return rows["rank"][originals != NONE], originals[originals != NONE]
@@ -239,10 +242,10 @@ def _sharing(rows: np.ndarray) -> np.ndarray:
     return rows[np.lexsort((rows["rank"], rows["key"]))]
 
 
-def _read_signatures(path: Path, places: int, numbers: np.ndarray) -> np.ndarray:
+def _read_signatures(path: Path, length: int, numbers: np.ndarray) -> np.ndarray:
     """The file is mapped a window at a time, since all that a map has touched counts as memory."""
-    found, windows = np.empty((len(numbers), places), np.uint16), numbers // SIGNATURES_IN_MEMORY
+    found, windows = np.empty((len(numbers), length), np.uint16), numbers // SIGNATURES_IN_MEMORY
     for window in np.unique(windows):
         inside = windows == window
-        found[inside] = np.memmap(path, np.uint16, "r").reshape(-1, places)[numbers[inside]]
+        found[inside] = np.memmap(path, np.uint16, "r").reshape(-1, length)[numbers[inside]]
     return found

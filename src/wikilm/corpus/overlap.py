@@ -8,14 +8,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from wikilm.formats.checksums import read_table
 from wikilm.formats.id_shards import Shard, Split
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
 
 RUN = 13
 MOST_RUNS = 1 << 18  # a test split with more tokens is sampled at even steps
-SLOTS_PER_RUN = 8  # in the sieve that spares most runs of train the search
+SLOTS_PER_RUN = 8  # in the bitmap that spares most runs of train the search
 BLOCK = 1 << 15  # tokens hashed at a time, which stay in the processor's cache
 BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse modulo 2^64
 
@@ -28,19 +27,19 @@ def measure_overlap(encoded: Path) -> float:
     if not len(sample):
         return 0.0
     runs, counts = np.unique(sample, return_counts=True)
-    sieve = np.zeros(1 << (SLOTS_PER_RUN * len(runs)).bit_length(), bool)
-    sieve[_slots(runs, sieve)] = True
+    bitmap = np.zeros(1 << (SLOTS_PER_RUN * len(runs)).bit_length(), bool)
+    bitmap[_slots(runs, bitmap)] = True
     found = np.zeros(len(runs), bool)
     # Under `encoded`, since every worker of a cluster can see that.
     with TemporaryDirectory(prefix=".overlap-", dir=encoded.absolute()) as folder:
         np.save(Path(folder, "runs.npy"), runs)
-        np.save(Path(folder, "sieve.npy"), sieve)
+        np.save(Path(folder, "bitmap.npy"), bitmap)
         with (
             progress("encode, overlap", train.tokens, "tokens") as advance,
             closing(run_compiled(partial(_search, Path(folder)), train.shards)) as results,
         ):
-            for shard, places in zip(train.shards, results, strict=True):
-                found[places] = True
+            for shard, indices in zip(train.shards, results, strict=True):
+                found[indices] = True
                 advance(shard.tokens)
     return int(counts[found].sum()) / len(sample)
 
@@ -50,7 +49,7 @@ def _every(step: int, split: Split) -> Iterator[np.ndarray]:
     passed = 0
     for shard in split.shards:
         hashes = np.concatenate([np.empty(0, np.uint64), *_hashes(shard)])
-        ends = read_table(shard.articles_path, shard.articles_checksum, ["end"])["end"].to_numpy()
+        ends = shard.column("end").to_numpy()
         own_end = np.repeat(ends, np.diff(ends, prepend=0))[: len(hashes)]
         hashes = hashes[np.arange(len(hashes)) + RUN <= own_end]
         yield hashes[-passed % step :: step].copy()
@@ -58,16 +57,16 @@ def _every(step: int, split: Split) -> Iterator[np.ndarray]:
 
 
 def _search(folder: Path, shard: Shard) -> np.ndarray:
-    """The places in the sorted sample of the runs that this shard holds."""
-    runs, sieve = (np.asarray(np.load(folder / name, mmap_mode="r")) for name in ("runs.npy", "sieve.npy"))
-    sifted = (hashes[sieve.take(_slots(hashes, sieve))] for hashes in _hashes(shard))
+    """The indices into the sorted sample of the runs that this shard holds."""
+    runs, bitmap = (np.asarray(np.load(folder / name, mmap_mode="r")) for name in ("runs.npy", "bitmap.npy"))
+    sifted = (hashes[bitmap.take(_slots(hashes, bitmap))] for hashes in _hashes(shard))
     likely = np.sort(np.concatenate([np.empty(0, np.uint64), *sifted]))
-    places = runs[:-1].searchsorted(likely)
-    return places[runs[places] == likely].astype(np.int32)
+    indices = runs[:-1].searchsorted(likely)
+    return indices[runs[indices] == likely].astype(np.int32)
 
 
-def _slots(hashes: np.ndarray, sieve: np.ndarray) -> np.ndarray:
-    return (hashes >> 65 - len(sieve).bit_length()).view(np.int64)
+def _slots(hashes: np.ndarray, bitmap: np.ndarray) -> np.ndarray:
+    return (hashes >> 65 - len(bitmap).bit_length()).view(np.int64)
 
 
 def _hashes(shard: Shard) -> Iterator[np.ndarray]:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,8 @@ import pyarrow.compute as pc
 
 from wikilm.corpus.splits import SPLITS
 from wikilm.corpus.words.vocabulary import SCHEMA, Vocabulary, word_counts
-from wikilm.formats.checksums import read_table
 from wikilm.formats.dropped import Dropped
-from wikilm.formats.id_shards import Shard, Split
+from wikilm.formats.id_shards import Split
 from wikilm.formats.token_shards import open_tokens
 
 QUANTILES = {"shortest": 0, "10%": 0.1, "median": 0.5, "90%": 0.9, "longest": 1}
@@ -26,7 +25,7 @@ def describe_split(split: Split) -> dict[str, Any]:
     """Its articles, its tokens, and the spread of its articles' lengths in tokens."""
     tally: Counter[int] = Counter()
     for shard in split.shards:
-        tally.update(np.diff(_column(shard, "end").to_numpy(), prepend=0).tolist())
+        tally.update(np.diff(shard.column("end").to_numpy(), prepend=0).tolist())
     lengths, counts = zip(*sorted(tally.items()), strict=True)
     spread = np.quantile(lengths, list(QUANTILES.values()), weights=counts, method="inverted_cdf")
     return {
@@ -52,14 +51,14 @@ def random_passages(
     split: Split, vocabulary: Vocabulary, count: int, seed: int | None
 ) -> list[dict[str, str]]:
     """Each token is as likely to be shown as any other, as in training."""
-    chance, passages = random.Random(seed), []
-    for shard in chance.choices(split.shards, [shard.tokens for shard in split.shards], k=count):
-        edges, at = np.append(0, _column(shard, "end")), chance.randrange(shard.tokens)
+    rng, passages = random.Random(seed), []
+    for shard in rng.choices(split.shards, [shard.tokens for shard in split.shards], k=count):
+        edges, at = np.append(0, shard.column("end")), rng.randrange(shard.tokens)
         row = int(edges.searchsorted(at, "right")) - 1
         end = edges[row + 1] - 1  # before the token that ends the article
         start = max(min(at, end - PASSAGE), edges[row])
-        text = _spell(shard.load()[start : min(start + PASSAGE, end)].tolist(), vocabulary)
-        passages.append({"title": _column(shard, "title")[row].as_py(), "text": " ".join(text.split())})
+        text = vocabulary.detokenize(shard.load()[start : min(start + PASSAGE, end)].tolist())
+        passages.append({"title": shard.column("title")[row].as_py(), "text": " ".join(text.split())})
     return passages
 
 
@@ -67,13 +66,13 @@ def titled(title: str, encoded: Path, tokens: Path, vocabulary: Vocabulary) -> I
     """Each article of this title: its split and what the model reads, or else why it was dropped."""
     for name in SPLITS:
         for shard in Split.open(encoded, name).shards:
-            if not len(rows := np.flatnonzero(pc.equal(_column(shard, "title"), title))):
+            if not len(rows := np.flatnonzero(pc.equal(shard.column("title"), title))):
                 continue
-            edges, all_ids = np.append(0, _column(shard, "end")), shard.load()
+            edges, all_ids = np.append(0, shard.column("end")), shard.load()
             for row in rows:
                 ids = all_ids[edges[row] : edges[row + 1]].tolist()
                 sizes = {"tokens": len(ids), "unknown": ids.count(vocabulary.unknown_id)}
-                yield {"title": title, "split": name, **sizes, "text": _spell(ids[:-1], vocabulary)}
+                yield {"title": title, "split": name, **sizes, "text": vocabulary.detokenize(ids[:-1])}
     dropped = Dropped.open(tokens)
     for name in dropped.checksums:
         for lost in dropped.read(name).filter(pc.field("title") == title).to_pylist():
@@ -83,22 +82,14 @@ def titled(title: str, encoded: Path, tokens: Path, vocabulary: Vocabulary) -> I
 
 def titles_like(part: str, tokens: Path, most: int) -> list[str]:
     """Some titles that hold this text, in any case."""
-    columns = (shard.read_articles("title")["title"] for shard in open_tokens(tokens)[0])
+    columns = (shard.read_articles("title")["title"] for shard in open_tokens(tokens))
     matches = (titles.filter(pc.match_substring(titles, part, ignore_case=True)) for titles in columns)
     return list(islice((title for titles in matches for title in titles.unique().to_pylist()), most))
 
 
 def _title_of(number: int, tokens: Path) -> str | None:
-    for shard in open_tokens(tokens)[0]:
+    for shard in open_tokens(tokens):
         if number < len(titles := shard.read_articles("title")["title"]):
             return titles[number].as_py()
         number -= len(titles)
     return None
-
-
-def _column(shard: Shard, name: str) -> pa.ChunkedArray:
-    return read_table(shard.articles_path, shard.articles_checksum, [name])[name]
-
-
-def _spell(ids: Sequence[int], vocabulary: Vocabulary) -> str:
-    return "".join(map(vocabulary.speller().add, ids))

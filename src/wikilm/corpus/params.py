@@ -75,6 +75,9 @@ class FilterParams:
             ) from error
 
 
+NO_FILTERS = FilterParams(duplicates="keep")
+
+
 @dataclass(frozen=True)
 class TokenizeParams:
     mode: Literal["words", "whitespace", "subwords"] = "words"

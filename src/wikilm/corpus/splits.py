@@ -45,8 +45,8 @@ class SplitPlan:
 
     def assign(self, shard: str, articles: pa.Table) -> np.ndarray:
         """The split of each row, or DROPPED, from the columns `hash` and `split`."""
-        place = (self.places(shard, articles) >> 11) / 2**53  # exact in a float, and under 1
-        splits = np.select([place < self.valid, place >= 1 - self.test], [VALID, TEST], TRAIN)
+        position = (self.positions(shard, articles) >> 11) / 2**53  # exact in a float, and under 1
+        splits = np.select([position < self.valid, position >= 1 - self.test], [VALID, TEST], TRAIN)
         for name in ("valid", "test"):
             splits[pc.equal(articles["split"], name).fill_null(False).to_numpy()] = SPLITS[name]
         splits[self.dropped.read(shard, "row")["row"].to_numpy()] = DROPPED
@@ -55,12 +55,12 @@ class SplitPlan:
                 splits[row] = split
         return splits
 
-    def places(self, shard: str, articles: pa.Table) -> np.ndarray:
+    def positions(self, shard: str, articles: pa.Table) -> np.ndarray:
         """Where each row lies on the line."""
-        places = articles["hash"].to_numpy().copy()
-        spread = np.isin(places, np.array(self.crowded, np.uint64))
-        places[spread] = np.arange(spread.sum(), dtype=np.uint64) * GOLDEN_RATIO + title_hash(shard)
-        return places
+        positions = articles["hash"].to_numpy().copy()
+        spread = np.isin(positions, np.array(self.crowded, np.uint64))
+        positions[spread] = np.arange(spread.sum(), dtype=np.uint64) * GOLDEN_RATIO + title_hash(shard)
+        return positions
 
 
 def plan_splits(shards: Sequence[TokenShard], params: SplitParams) -> SplitPlan:
@@ -73,17 +73,17 @@ def plan_splits(shards: Sequence[TokenShard], params: SplitParams) -> SplitPlan:
     plan = SplitPlan(0 if "valid" in own else params.valid, 0 if "test" in own else params.test, dropped)
     if share := min(filter(None, (plan.valid, plan.test)), default=0):
         part = max(share * CROWDED_PART, 1 / MOST_CROWDED)
-        plan = replace(plan, crowded=_titles_on(max(CROWD, math.ceil(part * own.total())), shards, part))
+        plan = replace(plan, crowded=_heavy_hitters(max(CROWD, math.ceil(part * own.total())), shards, part))
 
     sizes = np.zeros(len(SPLITS), np.int64)
     for _, _, splits in _assigned(shards, plan):
         sizes += np.bincount(splits, minlength=DROPPED)[:DROPPED]
-    for taker in SPLITS.values():
-        if not sizes[taker]:
-            giver = TRAIN if sizes[TRAIN] > 1 else int(sizes.argmax())
-            plan = replace(plan, moved=(*plan.moved, (*_nearest(shards, plan, giver, taker), taker)))
-            sizes[giver] -= 1
-            sizes[taker] += 1
+    for empty in SPLITS.values():
+        if not sizes[empty]:
+            donor = TRAIN if sizes[TRAIN] > 1 else int(sizes.argmax())
+            plan = replace(plan, moved=(*plan.moved, (*_nearest(shards, plan, donor, empty), empty)))
+            sizes[donor] -= 1
+            sizes[empty] += 1
     return plan
 
 
@@ -106,7 +106,7 @@ def _require_enough(own: Counter[str | None], dropped: dict[str, int]) -> None:
         )
 
 
-def _titles_on(least: int, shards: Sequence[TokenShard], part: float) -> tuple[int, ...]:
+def _heavy_hitters(least: int, shards: Sequence[TokenShard], part: float) -> tuple[int, ...]:
     """The hashes that `least` articles have, which is `part` of all or more.
 
     The first pass keeps a bounded list that is sure to hold them (Misra and Gries); the second counts those.
@@ -130,14 +130,14 @@ def _titles_on(least: int, shards: Sequence[TokenShard], part: float) -> tuple[i
 def _assigned(shards: Sequence[TokenShard], plan: SplitPlan) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     for shard in shards:
         articles = shard.read_articles("hash", "split")
-        yield shard.name, plan.places(shard.name, articles), plan.assign(shard.name, articles)
+        yield shard.name, plan.positions(shard.name, articles), plan.assign(shard.name, articles)
 
 
-def _nearest(shards: Sequence[TokenShard], plan: SplitPlan, giver: int, taker: int) -> tuple[str, int]:
-    """The shard and row of the giver's article that lies nearest to the taker."""
+def _nearest(shards: Sequence[TokenShard], plan: SplitPlan, donor: int, empty: int) -> tuple[str, int]:
+    """The shard and row of the donor split's article that lies nearest to the empty split."""
     candidates = []
     for name, hashes, splits in _assigned(shards, plan):
-        if len(rows := np.flatnonzero(splits == giver)):
-            distances = hashes[rows] if taker < giver else ~hashes[rows]
+        if len(rows := np.flatnonzero(splits == donor)):
+            distances = hashes[rows] if empty < donor else ~hashes[rows]
             candidates.append((distances.min(), name, int(rows[distances.argmin()])))
     return min(candidates)[1:]

@@ -3,6 +3,7 @@
 from contextlib import closing
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +12,14 @@ import pyarrow.compute as pc
 from wikilm.corpus import bpe
 from wikilm.corpus.params import TokenizeParams
 from wikilm.corpus.splits import title_hash
-from wikilm.corpus.words.rules import Rules
+from wikilm.corpus.words.rules import Rules, write_rules
+from wikilm.corpus.words.specials import END_ARTICLE
 from wikilm.corpus.words.subwords import Pieces, Subwords
-from wikilm.corpus.words.tokenizer import END_ARTICLE, Tokenizer
+from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import read_vocabulary
 from wikilm.formats import articles as stored_articles
 from wikilm.formats import token_shards
-from wikilm.formats.token_shards import Entry, Tokens
+from wikilm.formats.token_shards import Tokens
 from wikilm.parallel.ledger import Ledger
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
@@ -49,7 +51,7 @@ def tokenize(
                 ledger.publish(entry["name"], file, out / file)
             entries.append(entry)
             advance(shard["articles"])
-    token_shards.finish(out, rules, entries)
+    token_shards.finish(out, write_rules(out, rules), entries)
 
 
 def _choose_rules(
@@ -68,20 +70,20 @@ def _choose_rules(
 
 def split_slowly(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
     """What `scan` does, in plain Python."""
-    places: dict[str, int] = {}
+    numbers: dict[str, int] = {}
     ids, ends = [], []
     for text in texts.to_pylist():
-        ids += [places.setdefault(token, len(places)) for token in [*tokenizer.split(text), END_ARTICLE]]
+        ids += [numbers.setdefault(token, len(numbers)) for token in [*tokenizer.split(text), END_ARTICLE]]
         ends.append(len(ids))
     flat = np.array(ids, np.uint32)
-    return Tokens(pa.array(places.keys(), pa.string()), np.bincount(flat), flat, np.array(ends, np.int64))
+    return Tokens(pa.array(numbers.keys(), pa.string()), np.bincount(flat), flat, np.array(ends, np.int64))
 
 
-def _tokenize_once(ledger: Ledger, rules: Rules, few: bool, path: Path) -> Entry:
+def _tokenize_once(ledger: Ledger, rules: Rules, few: bool, path: Path) -> dict[str, Any]:
     return ledger.once(path.stem, partial(_tokenize_shard, path, rules, few))
 
 
-def _tokenize_shard(path: Path, rules: Rules, few: bool, folder: Path) -> Entry:
+def _tokenize_shard(path: Path, rules: Rules, few: bool, folder: Path) -> dict[str, Any]:
     rows = stored_articles.read_shard(path)
     sizes = pc.binary_length(rows["text"]).cast(pa.int64())
     tokens = _split(rows["text"], rules, few and sizes.to_numpy().sum() < SMALL_SHARD)

@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from wikilm.corpus import bpe, word_counts
+from wikilm.corpus import bpe, hash_partitions
 from wikilm.corpus.params import SplitParams, VocabParams
 from wikilm.corpus.splits import TRAIN, SplitPlan, plan_splits
+from wikilm.corpus.words.rules import read_rules
 from wikilm.corpus.words.specials import END_ARTICLE, SPECIALS
 from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.corpus.words.vocabulary import (
@@ -29,27 +30,9 @@ from wikilm.corpus.words.vocabulary import (
 from wikilm.errors import WikilmError
 from wikilm.formats.checksums import checksum_of, write_table
 from wikilm.formats.files import atomic
-from wikilm.formats.token_shards import TokenShard, ids_of, open_tokens
+from wikilm.formats.token_shards import TokenShard, ids_of, open_tokens, read_manifest
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import Advance, progress
-
-
-def extend(parent: pa.Table, own: pa.Table, counts: Iterable[pa.RecordBatch]) -> pa.Table:
-    """Every token of `parent` at its old id, followed by those that only `own` has.
-
-    `own` is the vocabulary that the new text would get alone, so its cutoffs limit how many words are added,
-    however many the parent has. `counts` holds all the new text's words, and the result has their counts.
-    """
-    old = parent["token"].combine_chunks()
-    added = own.filter(pc.invert(pc.is_in(own["token"], value_set=old)))
-    seen = np.zeros(len(old), np.int64)
-    for words in chain(own.to_batches(), counts):
-        places = pc.index_in(words["token"], value_set=old)
-        seen[places.drop_null().to_numpy()] = words["count"].filter(places.is_valid())
-    # `own` took for unknown the old words that are rare in the new text.
-    seen[UNKNOWN_ID] -= seen.sum() + added["count"].to_numpy().sum() - own["count"].to_numpy().sum()
-    return pa.concat_tables([pa.table([old, seen], schema=SCHEMA), added]).combine_chunks()
-
 
 T = TypeVar("T")
 
@@ -61,7 +44,7 @@ def build_vocabulary(
 
     The words of a `parent` vocabulary keep their ids. Subwords that the shards name stay as they are.
     """
-    shards, rules = open_tokens(tokens)
+    shards, rules = open_tokens(tokens), read_rules(tokens, read_manifest(tokens))
     plan = plan_splits(shards, split)
     out.mkdir(parents=True, exist_ok=True)
     if isinstance(rules, Subwords):
@@ -78,6 +61,23 @@ def build_vocabulary(
     write_vocabulary(out, table, rules, checksum_of(out / COUNTS_FILE))
     unknown = 0 if unknown_id is None else int(counts[unknown_id])
     return {"words": len(table), "coverage": 1 - unknown / int(counts.sum())}
+
+
+def extend(parent: pa.Table, own: pa.Table, counts: Iterable[pa.RecordBatch]) -> pa.Table:
+    """Every token of `parent` at its old id, followed by those that only `own` has.
+
+    `own` is the vocabulary that the new text would get alone, so its cutoffs limit how many words are added,
+    however many the parent has. `counts` holds all the new text's words, and the result has their counts.
+    """
+    old = parent["token"].combine_chunks()
+    added = own.filter(pc.invert(pc.is_in(own["token"], value_set=old)))
+    seen = np.zeros(len(old), np.int64)
+    for words in chain(own.to_batches(), counts):
+        ids = pc.index_in(words["token"], value_set=old)
+        seen[ids.drop_null().to_numpy()] = words["count"].filter(ids.is_valid())
+    # `own` took for unknown the old words that are rare in the new text.
+    seen[UNKNOWN_ID] -= seen.sum() + added["count"].to_numpy().sum() - own["count"].to_numpy().sum()
+    return pa.concat_tables([pa.table([old, seen], schema=SCHEMA), added]).combine_chunks()
 
 
 def _keep_frequent_words(
@@ -150,13 +150,13 @@ def _training_counts(
             progress("vocab, counting", len(shards), "shards") as advance,
             closing(run_compiled(partial(_count_shard, plan), shards)) as rounds,
         ):
-            partitions = word_counts.write_partitions(_advancing(rounds, advance), Path(folder))
+            partitions = hash_partitions.write_partitions(_advancing(rounds, advance), Path(folder))
         with (
             progress("vocab, merging", len(partitions), "parts") as advance,
-            closing(run_compiled(word_counts.add_up, partitions)) as totals,
+            closing(run_compiled(hash_partitions.add_up, partitions)) as totals,
         ):
             for partition, total in zip(partitions, _advancing(totals, advance), strict=True):
-                yield from word_counts.read_batches(total)
+                yield from hash_partitions.read_batches(total)
                 partition.path.unlink()
                 total.unlink()
 
@@ -170,7 +170,7 @@ def _advancing(results: Iterable[T], advance: Advance) -> Iterator[T]:
 def _count_shard(plan: SplitPlan, shard: TokenShard) -> list[pa.RecordBatch]:
     counts = _counts_in_train(plan, shard)
     rows = pa.record_batch([shard.read_words("token")["token"].combine_chunks(), counts], schema=SCHEMA)
-    return word_counts.hash_partitions(rows.filter(counts > 0))
+    return hash_partitions.split(rows.filter(counts > 0))
 
 
 def _counts_in_train(plan: SplitPlan, shard: TokenShard) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""Perplexity, and the figures that keep it honest."""
+"""Perplexity, and the metrics that keep it honest."""

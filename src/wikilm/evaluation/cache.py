@@ -39,8 +39,8 @@ class Cache:
         keys, words = torch.cat([old_keys, queries]), torch.cat([old_words, targets])
         self._recent[window.article] = keys[-self._states :], words[-self._states :]
 
-        places = torch.arange(len(keys), device=keys.device)
-        age = places[len(old_keys) :, None] - places  # [queries, keys]
+        positions = torch.arange(len(keys), device=keys.device)
+        age = positions[len(old_keys) :, None] - positions  # [queries, keys]
         similarity = (queries @ keys.T).masked_fill_((age < 1) | (age > self._states), -torch.inf)
         hits = (targets[:, None] == words).float()
 

@@ -1,4 +1,4 @@
-"""Score the held-out splits, and work out the figures that go beside their perplexity."""
+"""Score the held-out splits, and work out the metrics that go beside their perplexity."""
 
 import hashlib
 import math
@@ -84,7 +84,7 @@ def evaluate(
         if scored.tokens < split.tokens:
             say(
                 f"evaluate: evaluate.max_tokens limits {split.name} to {scored.tokens:,} of its "
-                f"{split.tokens:,} tokens; the figures are those of its first articles alone"
+                f"{split.tokens:,} tokens; the metrics are those of its first articles alone"
             )
         return scored
 
@@ -95,7 +95,7 @@ def evaluate(
     test = score(test_split, cache)
 
     low, high = test.interval()
-    figures = {
+    metrics = {
         "valid_perplexity": valid.perplexity,
         "valid_bits_per_byte": valid.bits_per_byte,
         "test_perplexity": test.perplexity,
@@ -114,8 +114,8 @@ def evaluate(
                 valid_split.articles(params.max_tokens), vocabulary, parent.vocabulary
             )
             before = score_split(parent.network, articles, spelling, advance)
-        figures["parent_valid_perplexity"] = before.perplexity
-        figures["parent_valid_bits_per_byte"] = before.bits_per_byte
+        metrics["parent_valid_perplexity"] = before.perplexity
+        metrics["parent_valid_bits_per_byte"] = before.bits_per_byte
     sizes = {
         "valid_tokens": valid.tokens,
         "valid_articles": len(valid.articles),
@@ -123,7 +123,7 @@ def evaluate(
         "test_articles": len(test.articles),
     }
     return Evaluation(
-        {name: round(float(value), 5) for name, value in figures.items()} | sizes,
+        {name: round(float(value), 5) for name, value in metrics.items()} | sizes,
         Scores(valid.articles, vocabulary=vocabulary.key, text=_text_key(valid_split)),
         Scores(test.articles, vocabulary=vocabulary.key, text=_text_key(test_split)),
         loss_by_frequency(vocabulary.counts, test.seen, test.losses),
@@ -177,7 +177,7 @@ def _as_parent_reads(
 ) -> Iterator[EncodedArticle]:
     """The parent's tokens keep their ids, and those after them are unknown to it."""
     if own.tokens[: len(parent)] != parent.tokens:
-        raise WikilmError("the model's vocabulary does not go on from the pinned parent's; run `dvc repro`")
+        raise WikilmError("the model's vocabulary does not extend the pinned parent's; run `dvc repro`")
     for article in articles:
         new = article.ids >= len(parent)
         yield replace(

@@ -43,7 +43,7 @@ def write_report(
     articles: list[ArticleScore],
     passage: Passage,
 ) -> None:
-    """`metrics` holds each stage's figures under the stage's name."""
+    """`metrics` holds each stage's metrics under the stage's name."""
     ranked = sorted(articles, key=lambda article: article.perplexity)
     del ranked[ARTICLES_SHOWN // 2 : -ARTICLES_SHOWN // 2]
     network = origin.params.get("model", "lstm")

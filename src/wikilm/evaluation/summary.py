@@ -5,28 +5,28 @@ from typing import Any
 
 from wikilm.inference.samples import Sample
 
-Figures = Mapping[str, Any]
+Metrics = Mapping[str, Any]
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def scored(split: str, evaluate: Figures, encode: Figures) -> str:
-    """How much of a split its figures rest on."""
+def scored(split: str, evaluate: Metrics, encode: Metrics) -> str:
+    """How much of a split its metrics rest on."""
     tokens, whole = evaluate[f"{split}_tokens"], encode.get(f"{split}_tokens", 0)
     text = f"{counted(tokens, 'token')} in {counted(evaluate[f'{split}_articles'], 'article')}"
     return f"{text}, of {whole:,} tokens: evaluate.max_tokens leaves out the rest" if tokens < whole else text
 
 
-def filtered(encode: Figures) -> str:
+def filtered(encode: Metrics) -> str:
     return ", ".join(
         f"{count:,} {why.replace('_', ' ')}" for why, count in encode.get("filtered", {}).items()
     )
 
 
-def summary_lines(evaluate: Figures, encode: Figures, sample: Sample) -> Iterator[str]:
-    """Figures that an older evaluation lacks are left out."""
+def summary_lines(evaluate: Metrics, encode: Metrics, sample: Sample) -> Iterator[str]:
+    """Metrics that an older evaluation lacks are left out."""
     ours, unigram = evaluate["test_perplexity"], evaluate["test_unigram_perplexity"]
     yield f"Test perplexity: {ours:,.1f} (unigram model: {unigram:,.1f}; lower is better)"
     if "test_articles" in evaluate:
@@ -53,5 +53,5 @@ def overlap_warning(share: float) -> str | None:
         return None
     return (
         f"{share:.0%} of the test split's runs of 13 tokens are also in train, so the test perplexity "
-        "is flattered; set filter.duplicates to near, and see docs/corpus.md"
+        "is too optimistic; set filter.duplicates to near, and see docs/corpus.md"
     )

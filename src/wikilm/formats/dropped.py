@@ -17,7 +17,7 @@ KEYS = {  # each reason, and the param behind it
     "excluded_title": "filter.exclude_titles",
     "too_short": "filter.min_words",
 }
-# `row` is the place in the shard. `copy_of` numbers the articles of all shards from 0.
+# `row` is the position in the shard. `copy_of` numbers the articles of all shards from 0.
 SCHEMA = pa.schema({"row": pa.int64(), "title": pa.string(), "reason": pa.string(), "copy_of": pa.int64()})
 
 

@@ -17,7 +17,7 @@ ARTICLES = pa.schema(
 )
 
 
-class Entry(TypedDict):
+class ShardEntry(TypedDict):
     """What the manifest says of a shard."""
 
     name: str
@@ -46,6 +46,10 @@ class Shard:
     def load(self) -> np.memmap:
         """Check the ids, which reads them once, and map them read-only."""
         return read_array(self.path, self.checksum)
+
+    def column(self, name: str) -> pa.ChunkedArray:
+        """One column of ARTICLES."""
+        return read_table(self.articles_path, self.articles_checksum, [name])[name]
 
     def articles(self) -> Iterator[EncodedArticle]:
         ids, start = self.load(), 0
@@ -89,9 +93,9 @@ class Split:
                 yield article
 
 
-def write_shard(encoded: Path, split: str, name: str, ids: np.ndarray, articles: pa.Table) -> Entry:
+def write_shard(encoded: Path, split: str, name: str, ids: np.ndarray, articles: pa.Table) -> ShardEntry:
     ids_path, articles_path = _paths(encoded, split, name)
-    return Entry(
+    return ShardEntry(
         name=name,
         tokens=len(ids),
         articles=len(articles),
@@ -100,7 +104,7 @@ def write_shard(encoded: Path, split: str, name: str, ids: np.ndarray, articles:
     )
 
 
-def finish(encoded: Path, splits: Mapping[str, Sequence[Entry]], vocabulary: str | None = None) -> None:
+def finish(encoded: Path, splits: Mapping[str, Sequence[ShardEntry]], vocabulary: str | None = None) -> None:
     """Mark the folder as whole. `vocabulary` is the key of the one whose ids the shards hold."""
     write_manifest(encoded, FORMAT, VERSION, vocabulary=vocabulary, splits=splits)
 
@@ -117,7 +121,7 @@ def write_encoded(
     vocabulary: str | None = None,
 ) -> None:
     """Store articles that are already in memory. Bare ids get a number for a title, and a byte for each."""
-    entries: dict[str, list[Entry]] = {}
+    entries: dict[str, list[ShardEntry]] = {}
     for split, given in splits.items():
         articles = [
             item

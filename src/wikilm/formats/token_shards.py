@@ -7,12 +7,12 @@ subwords that are yet to be learnt the list holds pieces of text, and for a read
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from wikilm.corpus.words.rules import Rules, format_version, read_rules, write_rules
+from wikilm.formats import files
 from wikilm.formats.checksums import (
     manifest_fields,
     narrowest,
@@ -21,7 +21,6 @@ from wikilm.formats.checksums import (
     write_array,
     write_table,
 )
-from wikilm.formats.files import read_manifest, write_manifest
 
 FORMAT, VERSION = "tokens", 2
 IDS, WORDS, ARTICLES = "ids.npy", "words.parquet", "articles.parquet"
@@ -32,17 +31,8 @@ class Tokens(NamedTuple):
 
     words: pa.Array  # two entries are equal where the text spelt one word in two ways
     counts: np.ndarray  # of each entry in `words`
-    ids: np.ndarray  # places in `words`
-    ends: np.ndarray  # for each article, the place in `ids` after its last token
-
-
-class Entry(TypedDict):
-    """What the manifest says of a shard."""
-
-    name: str
-    tokens: int
-    words: int
-    checksums: dict[str, int]
+    ids: np.ndarray  # indices into `words`
+    ends: np.ndarray  # for each article, the position in `ids` after its last token
 
 
 @dataclass(frozen=True)
@@ -70,11 +60,19 @@ def ids_of(ids: np.ndarray, ends: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     return ids if chosen.all() else ids[np.repeat(chosen, np.diff(ends, prepend=0))]
 
 
+def string_buffers(strings: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
+    """Give `offsets` and `data` without a copy: string i is `data[offsets[i] : offsets[i + 1]]` in UTF-8."""
+    _, offset_buffer, data_buffer = strings.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int32)[strings.offset : strings.offset + len(strings) + 1]
+    return offsets, np.frombuffer(data_buffer, np.uint8)[: offsets[-1]]
+
+
 def file_name(shard: str, part: str) -> str:
     return f"{shard}.{part}"
 
 
-def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> Entry:
+def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> dict[str, Any]:
+    """Write the three files, and return what the manifest says of them."""
     ids = tokens.ids.astype(narrowest(len(tokens.words)), copy=False)
     words = pa.table({"token": tokens.words, "count": tokens.counts})
     articles = articles.append_column("end", pa.array(tokens.ends))
@@ -83,17 +81,18 @@ def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> 
         WORDS: write_table(folder / file_name(name, WORDS), words, compression="none"),
         ARTICLES: write_table(folder / file_name(name, ARTICLES), articles),
     }
-    return Entry(name=name, tokens=len(ids), words=len(words), checksums=checksums)
+    return {"name": name, "tokens": len(ids), "words": len(words), "checksums": checksums}
 
 
-def finish(folder: Path, rules: Rules, entries: Sequence[Entry]) -> None:
-    write_manifest(
-        folder, FORMAT, format_version(rules), tokenizer=write_rules(folder, rules), shards=entries
-    )
+def finish(folder: Path, tokenizer: dict[str, Any], shards: Sequence[dict[str, Any]]) -> None:
+    """Mark the folder as whole. `tokenizer` describes the rules that made the tokens."""
+    files.write_manifest(folder, FORMAT, VERSION, tokenizer=tokenizer, shards=shards)
 
 
-def open_tokens(folder: Path) -> tuple[list[TokenShard], Rules]:
-    manifest = read_manifest(folder, FORMAT, VERSION)
+def read_manifest(folder: Path) -> dict[str, Any]:
+    return files.read_manifest(folder, FORMAT, VERSION)
+
+
+def open_tokens(folder: Path) -> list[TokenShard]:
     with manifest_fields(folder):
-        shards = [TokenShard(folder.absolute(), **entry) for entry in manifest["shards"]]
-    return shards, read_rules(folder, manifest)
+        return [TokenShard(folder.absolute(), **shard) for shard in read_manifest(folder)["shards"]]

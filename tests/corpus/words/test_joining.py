@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN, Tokenizer
+from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
+from wikilm.corpus.words.tokenizer import Tokenizer
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("words.jsonl").read_bytes().splitlines()]
 

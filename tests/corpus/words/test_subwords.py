@@ -6,7 +6,7 @@ from tokenizers import Tokenizer, models
 
 from tests.corpus.words import ready
 from wikilm.corpus.words import subwords
-from wikilm.corpus.words.spellers import ByteSpeller, DecodingSpeller
+from wikilm.corpus.words.detokenizers import ByteDetokenizer, LibraryDetokenizer
 from wikilm.corpus.words.subwords import Subwords
 from wikilm.errors import WikilmError
 
@@ -77,19 +77,21 @@ def test_the_name_of_the_end_token_in_a_text_ends_nothing(tmp_path, make):
 
 
 @pytest.mark.parametrize("make", [ready.byte_level, ready.unigram])
-def test_a_speller_gives_whole_characters_and_goes_on_from_typed_text(tmp_path, make):
+def test_a_detokenizer_gives_whole_characters_and_continues_typed_text(tmp_path, make):
     found = read(make(), tmp_path)
-    speller = ByteSpeller(found.tokens(), found.end_id) if found.spells_bytes else DecodingSpeller(found)
-    speller.typed("tea")
+    detokenizer = (
+        ByteDetokenizer(found.tokens(), found.end_id) if found.is_byte_level else LibraryDetokenizer(found)
+    )
+    detokenizer.typed("tea")
     (start,), (whole,) = found.encode(["tea"]), found.encode(["tea is 🍵茶"])
-    added = [speller.add(token) for token in [*whole[len(start) :], found.end_id]]
+    added = [detokenizer.add(token) for token in [*whole[len(start) :], found.end_id]]
     assert added[-8:] == ["", "", "", "🍵", "", "", "茶", "\n\n"]
     assert "".join(added) == " is 🍵茶\n\n"
 
 
 def test_bytes_that_make_no_character_are_not_written():
-    speller = ByteSpeller(["<end>", "Ã", "©", "a"], 0)  # é is the bytes C3 A9
-    assert [speller.add(token) for token in (2, 1, 3, 1, 2, 1, 0)] == ["", "", "a", "", "é", "", "\n\n"]
+    detokenizer = ByteDetokenizer(["<end>", "Ã", "©", "a"], 0)  # é is the bytes C3 A9
+    assert [detokenizer.add(token) for token in (2, 1, 3, 1, 2, 1, 0)] == ["", "", "a", "", "é", "", "\n\n"]
 
 
 def test_a_missing_library_is_named(monkeypatch):

@@ -4,7 +4,8 @@ import pytest
 import regex
 
 from wikilm.corpus.words import characters, unicode_ranges
-from wikilm.corpus.words.tokenizer import END_PARAGRAPH, SPECIALS, UNKNOWN, Tokenizer
+from wikilm.corpus.words.specials import END_PARAGRAPH, SPECIALS, UNKNOWN
+from wikilm.corpus.words.tokenizer import Tokenizer
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tests.corpus.word_stages import flip_a_byte
-from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, SPECIALS, Tokenizer
+from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, SPECIALS
+from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, END_PARAGRAPH_ID, UNKNOWN_ID, Vocabulary
 from wikilm.errors import WikilmError
 
@@ -33,12 +34,16 @@ def test_a_damaged_vocabulary_is_named(tmp_path):
         Vocabulary.load(tmp_path)
 
 
-def test_a_text_becomes_ids_and_ids_go_on_from_a_typed_text():
+def test_a_text_becomes_ids_and_ids_continue_a_typed_text():
     assert VOCABULARY.ids_of("ÇAY kahve\nkahve") == [3, UNKNOWN_ID, END_PARAGRAPH_ID, UNKNOWN_ID]
     assert VOCABULARY.unknown_words("ÇAY kahve\nkahve") == ["kahve"]
-    speller = VOCABULARY.speller()
-    speller.typed("bir (")
-    assert [speller.add(3), speller.add(3), speller.add(VOCABULARY.end_id)] == ["çay", " çay", "\n\n"]
+    detokenizer = VOCABULARY.detokenizer()
+    detokenizer.typed("bir (")
+    assert [detokenizer.add(3), detokenizer.add(3), detokenizer.add(VOCABULARY.end_id)] == [
+        "çay",
+        " çay",
+        "\n\n",
+    ]
 
 
 def test_the_key_follows_the_tokens_and_their_rules_but_not_the_counts():

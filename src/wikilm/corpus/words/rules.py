@@ -16,17 +16,12 @@ Rules = Tokenizer | Pieces | Subwords
 
 
 def describe(rules: Rules) -> dict[str, Any]:
-    """The `tokenizer` field of a manifest."""
+    """The `tokenizer` field of a manifest. A vocabulary's key covers it, so version 1 stays unnamed."""
     if isinstance(rules, Tokenizer):
         return {name: value for name, value in asdict(rules).items() if (name, value) != ("version", 1)}
     if isinstance(rules, Subwords):
         return {"mode": rules.mode, "end_id": rules.end_id, "checksum": zlib.crc32(rules.source.encode())}
     return {"mode": rules.mode}
-
-
-def format_version(rules: Rules) -> int:
-    """The oldest version of a folder that can hold these rules."""
-    return 1 if isinstance(rules, Tokenizer) and rules.version == 1 else 2
 
 
 def write_rules(folder: Path, rules: Rules) -> dict[str, Any]:

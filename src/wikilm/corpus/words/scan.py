@@ -12,12 +12,11 @@ import pyarrow.compute as pc
 from wikilm.corpus.words import characters
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH
 from wikilm.corpus.words.tokenizer import Tokenizer
-from wikilm.formats.strings import string_buffers
-from wikilm.formats.token_shards import Tokens
+from wikilm.formats.token_shards import Tokens, string_buffers
 from wikilm.parallel.jit import compiled
 
 # numba's cache notices edits to this file alone, so compiled code uses no constant from another one.
-LETTER, HEBREW, DIGIT, MARK, INVISIBLE, JOINER = range(6)  # a word goes on through these
+LETTER, HEBREW, DIGIT, MARK, INVISIBLE, JOINER = range(6)  # a word continues through these
 LINK, POINT, HYPHEN, APOSTROPHE, SEPARATOR, QUOTE = range(6, 12)  # and through these, in the right place
 CURRENCY, OPENER, CHARACTER, FLAG, SYMBOL = range(12, 17)  # like those, a token with any marks after it
 NEWLINE, SPACE, GAP = range(17, 20)
@@ -56,7 +55,7 @@ _inlined: Callable[..., Any] = numba.njit(inline="always")
 
 
 def scan(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
-    """Tokenize articles. A word's id is its place in the order of first use."""
+    """Tokenize articles. A word's id is its rank in the order of first use."""
     padded = pc.binary_join_element_wise(texts, "", PADDING).combine_chunks()
     offsets, text = string_buffers(padded)
     eights = np.ndarray(len(text) - 7, "<i8", text, strides=1)  # the eight bytes from each position on
@@ -126,7 +125,7 @@ def _read(text: np.ndarray, at: int, kinds: np.ndarray) -> tuple[int, int]:
 
 @_compiled
 def _leads(text: np.ndarray, start: int, stop: int, kinds: np.ndarray) -> bool:
-    """Whether the point or hyphen at this place begins a word."""
+    """Whether the point or hyphen at this position begins a word."""
     if _read(text, stop, kinds)[0] > DIGIT:
         return False
     if start == 0:
@@ -140,7 +139,7 @@ def _leads(text: np.ndarray, start: int, stop: int, kinds: np.ndarray) -> bool:
 
 @_inlined
 def _links(before: int, kind: int, after: int) -> bool:
-    """Whether a word goes on through a character that is no letter."""
+    """Whether a word continues through a character that is no letter."""
     if kind == SEPARATOR:
         return before == DIGIT and after == DIGIT
     if kind == QUOTE:

@@ -47,10 +47,10 @@ class Subwords(Pieces):
         if path.stat().st_size > LARGEST_FILE:
             raise WikilmError(f"{name} is over {LARGEST_FILE // 10**6} MB; give a tokenizer.json")
         encoding = json.detect_encoding(path.read_bytes())
-        with _refusing(f"{name} does not open as a tokenizer", "give a whole tokenizer.json"):
-            source = _without_training_aids(path.read_text(encoding))
+        with _library_errors(f"{name} does not open as a tokenizer", "give a whole tokenizer.json"):
+            source = _without_training_options(path.read_text(encoding))
             tokenizer = _opened(source)
-        with _refusing(f"{name} cannot encode every text", "give one with bytes or an unknown token"):
+        with _library_errors(f"{name} cannot encode every text", "give one with bytes or an unknown token"):
             tokenizer.encode(_TRIAL, add_special_tokens=False)
         if _size(source) > 2 * tokenizer.get_vocab_size():
             raise WikilmError(f"{name} leaves most of its ids unused; give one whose ids count up from 0")
@@ -88,7 +88,7 @@ class Subwords(Pieces):
         return sorted({self.end_id, *unknown, *_specials(tokenizer).values(), *unused})
 
     @property
-    def spells_bytes(self) -> bool:
+    def is_byte_level(self) -> bool:
         """Whether each character of a token stands for a byte."""
         return (_settings(self.source)["decoder"] or {}).get("type") == "ByteLevel"
 
@@ -107,7 +107,9 @@ class Subwords(Pieces):
 
     def encode(self, texts: list[str]) -> list[list[int]]:
         """The ids of each text. A special token's name in a text is text, so it never ends an article."""
-        with _refusing("the tokenizer cannot encode the text", "mend the text, or use another tokenizer"):
+        with _library_errors(
+            "the tokenizer cannot encode the text", "fix the text, or use another tokenizer"
+        ):
             encodings = _opened(self.source).encode_batch_fast(texts, add_special_tokens=False)
         found = [encoding.ids for encoding in encodings]
         end = self.end_id
@@ -150,7 +152,7 @@ def _settings(source: str) -> dict[str, Any]:
     return {"added_tokens": [], **settings, "model": model}
 
 
-def _without_training_aids(source: str) -> str:
+def _without_training_options(source: str) -> str:
     """Truncation, padding and dropout would cut articles short, fill them up or make their ids random."""
     tokenizer = _opened(source)
     if not (tokenizer.truncation or tokenizer.padding or getattr(tokenizer.model, "dropout", None)):
@@ -179,11 +181,11 @@ def _end_of_text(tokenizer: "tokenizers.Tokenizer") -> int | None:
 
 
 @contextmanager
-def _refusing(fault: str, cure: str) -> Iterator[None]:
+def _library_errors(problem: str, fix: str) -> Iterator[None]:
     """The library raises a bare Exception, and a panic of its compiled code is not even that."""
     try:
         yield
     except (WikilmError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:
-        raise WikilmError(f"{fault} ({' '.join(str(error).split())[:150]}); {cure}") from error
+        raise WikilmError(f"{problem} ({' '.join(str(error).split())[:150]}); {fix}") from error

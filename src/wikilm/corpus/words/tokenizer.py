@@ -9,9 +9,7 @@ import regex
 
 from wikilm.corpus.words.characters import APOSTROPHE, LAYOUT_CHARACTERS, QUOTE, SYMBOL, kinds
 from wikilm.corpus.words.joining import Joiner
-from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, SPECIALS, UNKNOWN
-
-__all__ = ["END_ARTICLE", "END_PARAGRAPH", "SPECIALS", "UNKNOWN", "Tokenizer"]
+from wikilm.corpus.words.specials import END_PARAGRAPH
 
 # Matches the kinds of a line's characters, by the signs that `characters` gives them.
 _TOKEN = regex.compile(

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from wikilm.corpus.words.rules import Rules, describe, format_version, read_rules, write_rules
-from wikilm.corpus.words.spellers import ByteSpeller, DecodingSpeller, Speller, WordSpeller
+from wikilm.corpus.words.detokenizers import ByteDetokenizer, Detokenizer, LibraryDetokenizer, WordDetokenizer
+from wikilm.corpus.words.rules import Rules, describe, read_rules, write_rules
 from wikilm.corpus.words.subwords import Subwords
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.errors import WikilmError
@@ -82,8 +82,12 @@ class Vocabulary:
         """The words of a text that have no id of their own, each once."""
         return [token for token in dict.fromkeys(self.tokenizer.split(text)) if token not in self]
 
-    def speller(self) -> Speller:
-        return WordSpeller(self.tokens, self.tokenizer)
+    def detokenizer(self) -> Detokenizer:
+        """Turn ids into text one at a time, as a model writes them."""
+        return WordDetokenizer(self.tokens, self.tokenizer)
+
+    def detokenize(self, ids: Iterable[int]) -> str:
+        return "".join(map(self.detokenizer().add, ids))
 
     @cached_property
     def key(self) -> str:
@@ -96,7 +100,7 @@ class Vocabulary:
         if not (key == self.key if key else self._counted(Split.open(encoded, "train"))):
             raise WikilmError(
                 f"{encoded} was encoded with another vocabulary than that of {whose}; "
-                "run `dvc repro` to bring them into step"
+                "run `dvc repro` to update both"
             )
 
     def _counted(self, train: Split) -> bool:
@@ -155,9 +159,10 @@ class SubwordVocabulary(Vocabulary):
         encoded = zip(words, self.tokenizer.encode(words), strict=True)
         return [word for word, ids in encoded if self.unknown_id in ids]
 
-    def speller(self) -> Speller:
-        subwords = self.tokenizer
-        return ByteSpeller(self.tokens, self.end_id) if subwords.spells_bytes else DecodingSpeller(subwords)
+    def detokenizer(self) -> Detokenizer:
+        if self.tokenizer.is_byte_level:
+            return ByteDetokenizer(self.tokens, self.end_id)
+        return LibraryDetokenizer(self.tokenizer)
 
 
 def key_of(tokens: pa.ChunkedArray, tokenizer: Rules) -> str:
@@ -174,7 +179,7 @@ def write_vocabulary(folder: Path, table: pa.Table, tokenizer: Rules, counts: in
     if counts is not None:
         checksums[COUNTS_FILE] = counts
     rules = write_rules(folder, tokenizer)
-    write_manifest(folder, FORMAT, format_version(tokenizer), tokenizer=rules, checksums=checksums)
+    write_manifest(folder, FORMAT, VERSION, tokenizer=rules, checksums=checksums)
 
 
 def read_vocabulary(folder: Path) -> tuple[pa.Table, Tokenizer | Subwords]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tokenizers import pre_tokenizers, trainers
 
 from tests.corpus.words import ready
-from wikilm.corpus import bpe as pieces
+from wikilm.corpus import bpe
 from wikilm.corpus.words.specials import END_ARTICLE
 from wikilm.corpus.words.subwords import Subwords
 
@@ -19,7 +19,7 @@ TRICKY = st.text(
 
 
 def pieces_of(*texts):
-    tokens = pieces.cut(pa.chunked_array([texts], pa.string()))
+    tokens = bpe.cut(pa.chunked_array([texts], pa.string()))
     return tokens.words.take(tokens.ids).to_pylist(), tokens.ends.tolist()
 
 
@@ -48,9 +48,9 @@ def test_a_piece_is_encoded_once_while_there_is_room_to_remember_it(tmp_path, mo
     subwords = Subwords.read(ready.saved(ready.byte_level(["<eos>"]), tmp_path))
     asked, encode = [], Subwords.encode
     monkeypatch.setattr(Subwords, "encode", lambda self, texts: asked.extend(texts) or encode(self, texts))
-    monkeypatch.setattr(pieces, "REMEMBERED_BYTES", 30)
+    monkeypatch.setattr(bpe, "REMEMBERED_BYTES", 30)
     for text in "one two two", "one two three", "one three":
-        ids, _ = pieces.encode_articles(subwords, pa.chunked_array([[text]]))
+        ids, _ = bpe.encode_articles(subwords, pa.chunked_array([[text]]))
         assert subwords.decode(ids.tolist()) == f"{text}<eos>"
     assert "\n".join(asked).split() == ["one", "two", "three", "three"]
 
@@ -70,7 +70,7 @@ def test_pieces_that_are_encoded_together_get_the_ids_that_each_gets_alone(tmp_p
     @example("tea 1 tea\n a's.")
     def check(text):
         found = pieces_of(text)[0][:-1]
-        lists = pieces.encode_pieces(subwords, pa.array(found, pa.string()))
+        lists = bpe.encode_pieces(subwords, pa.array(found, pa.string()))
         assert lists.to_pylist() == [tokenizer.encode(piece).ids for piece in found]
 
     check()

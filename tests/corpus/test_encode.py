@@ -15,7 +15,7 @@ from tests.corpus.word_stages import (
 from wikilm.corpus.encode import encode
 from wikilm.corpus.ingest import ingest
 from wikilm.corpus.params import IngestParams, TokenizeParams, VocabParams
-from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH
+from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 from wikilm.errors import WikilmError
 

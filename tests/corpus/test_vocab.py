@@ -12,11 +12,13 @@ from tests.corpus.word_stages import (
     random_rows,
     with_own_splits,
 )
-from wikilm.corpus import word_counts as counting
+from wikilm.corpus import hash_partitions
 from wikilm.corpus.params import TokenizeParams, VocabParams
-from wikilm.corpus.vocab import build_vocabulary
-from wikilm.corpus.words.tokenizer import END_ARTICLE, SPECIALS, Tokenizer
-from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
+from wikilm.corpus.vocab import build_vocabulary, extend
+from wikilm.corpus.words.rules import describe
+from wikilm.corpus.words.specials import END_ARTICLE, SPECIALS
+from wikilm.corpus.words.tokenizer import Tokenizer
+from wikilm.corpus.words.vocabulary import SCHEMA, Vocabulary, word_counts
 from wikilm.errors import WikilmError
 from wikilm.formats import token_shards
 
@@ -52,9 +54,11 @@ def test_the_unk_of_tokenized_text_is_ours(tmp_path):
 
 @pytest.mark.parametrize("max_words", [10, 300])
 def test_the_merge_is_exact_and_never_holds_more_rows_than_its_limit(tmp_path, monkeypatch, max_words):
-    monkeypatch.setattr(counting, "ROWS_IN_MEMORY", 30)
-    held, add = [], counting.pc.dictionary_encode
-    monkeypatch.setattr(counting.pc, "dictionary_encode", lambda rows: held.append(len(rows)) or add(rows))
+    monkeypatch.setattr(hash_partitions, "ROWS_IN_MEMORY", 30)
+    held, add = [], hash_partitions.pc.dictionary_encode
+    monkeypatch.setattr(
+        hash_partitions.pc, "dictionary_encode", lambda rows: held.append(len(rows)) or add(rows)
+    )
     rows = random_rows(200)
     corpus = build(tmp_path, rows, cutoffs=VocabParams(1, max_words), per_shard=67)
 
@@ -64,7 +68,7 @@ def test_the_merge_is_exact_and_never_holds_more_rows_than_its_limit(tmp_path, m
     ranked = sorted(expected, key=lambda word: (-expected[word], word))
     assert corpus.vocabulary.tokens == [*SPECIALS, *ranked][:max_words]
     assert max(held) <= 30
-    assert sum(held) > 30 * counting.PARTITIONS
+    assert sum(held) > 30 * hash_partitions.PARTITIONS
     assert {path.name for path in (tmp_path / "vocab").iterdir()} == {
         "_manifest.json",
         "counts.parquet",
@@ -79,7 +83,7 @@ def test_counts_past_32_bits_are_exact(tmp_path):
     )
     columns = {"hash": np.arange(3, dtype=np.uint64), "split": ["train", "valid", "test"]}
     entries = [token_shards.write_shard(tmp_path, name, tokens, pa.table(columns)) for name in "abc"]
-    token_shards.finish(tmp_path, Tokenizer(), entries)
+    token_shards.finish(tmp_path, describe(Tokenizer()), entries)
     build_vocabulary(tmp_path, SHARES, NO_CUTOFFS, tmp_path / "vocab")
     assert Vocabulary.load(tmp_path / "vocab").counts.tolist() == [0, 0, 3, 3 * huge]
 
@@ -97,3 +101,25 @@ def test_a_damaged_shard_of_tokens_is_named_and_leaves_nothing(tmp_path, part):
     with pytest.raises(WikilmError, match=f"00001.{part} is damaged"):
         build_vocabulary(tmp_path / "tokens", SHARES, NO_CUTOFFS, tmp_path / "again")
     assert not list(tmp_path.glob("again/*"))
+
+
+def table(specials=(), **counts):
+    counts = dict(zip(SPECIALS, specials, strict=False)) | counts
+    return pa.table([list(counts), list(counts.values())], schema=SCHEMA)
+
+
+def test_old_words_keep_their_ids_and_new_frequent_ones_follow():
+    parent = table((9, 9, 9), the=90, river=50, sea=20)
+    counts = table(sea=1, gene=7, the=30, cell=8, allele=2, codon=1).to_batches(2)
+    own = table((4, 5, 2), the=30, cell=8, gene=7)  # sea, allele and codon are cut off
+    assert extend(parent, own, counts) == table((3, 5, 2), the=30, river=0, sea=1, cell=8, gene=7)
+
+
+def test_the_parents_own_text_adds_nothing():
+    parent = table((1, 5, 2), the=30, river=8)
+    assert extend(parent, parent, table(river=8, rare=1, the=30).to_batches()) == parent
+
+
+def test_unknown_tokens_that_the_text_itself_holds_stay_counted():
+    extended = extend(table((0, 1, 1), a=5), table((6 + 1, 2, 1), b=4), table(a=1, b=4).to_batches())
+    assert extended == table((6, 2, 1), a=1, b=4)

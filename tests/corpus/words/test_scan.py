@@ -7,7 +7,8 @@ import pyarrow as pa
 import pytest
 
 from wikilm.corpus.words.scan import scan
-from wikilm.corpus.words.tokenizer import END_ARTICLE, Tokenizer
+from wikilm.corpus.words.specials import END_ARTICLE
+from wikilm.corpus.words.tokenizer import Tokenizer
 
 # Every kind of character, and those that folding treats apart, in each length of UTF-8.
 TRICKY = [

@@ -1,4 +1,4 @@
-"""Old figures never pass for current ones. The project here is written out by hand, as DVC would leave it."""
+"""Old metrics never pass for current ones. The project here is written out by hand, as DVC would leave it."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from tests.projects import ENVIRONMENT
 from wikilm.formats.files import write_json, write_text
 
 PARAMS = {"ingest": {"source": "wiki.xml"}, "train": {"lr": 0.015}, "evaluate": {"max_tokens": 3000}}
-FIGURES = {"valid_perplexity": 190, "test_perplexity": 209, "test_unigram_perplexity": 400}
+METRICS = {"valid_perplexity": 190, "test_perplexity": 209, "test_unigram_perplexity": 400}
 SIZES = {"valid_tokens": 2000, "valid_articles": 2, "test_tokens": 10_785, "test_articles": 1}
 
 
@@ -69,7 +69,7 @@ def finished(model_folder, monkeypatch):
         "filtered": {"too_short": 17},
     }
     write_json(Path("metrics/encode.json"), encode)
-    write_json(Path("metrics/evaluate.json"), FIGURES | SIZES)
+    write_json(Path("metrics/evaluate.json"), METRICS | SIZES)
     write_json(Path("reports/samples.json"), [{"prompt": "", "text": "The \x1b[2J river"}])
     commit()
 
@@ -115,7 +115,7 @@ def test_once_the_workspace_has_moved_on_no_figure_passes_for_its_own(reason):
 
 
 @pytest.mark.parametrize("reason", ["train.lr is 1000 and was 0.015", "code.py has changed"])
-def test_a_commit_of_an_edit_does_not_inherit_the_figures_of_the_one_before(reason):
+def test_a_commit_of_an_edit_does_not_inherit_the_metrics_of_the_one_before(reason):
     MOVES[reason]()
     commit()
     before, after = json.loads(call("compare", "HEAD~", "HEAD", "--json").stdout)
@@ -137,7 +137,7 @@ def test_generate_warns_of_a_model_that_the_params_have_left_behind():
 
 
 def test_a_strict_summary_fails_unless_there_is_a_model_that_beats_the_unigram_one():
-    write_json(Path("metrics/evaluate.json"), FIGURES | {"test_perplexity": 400})
+    write_json(Path("metrics/evaluate.json"), METRICS | {"test_perplexity": 400})
     assert "does not beat" in call("summary", "--strict").output
     Path("metrics/evaluate.json").unlink()
     assert "no results yet; run `dvc repro`" in call("summary").output

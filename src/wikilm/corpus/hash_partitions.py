@@ -17,12 +17,14 @@ import pyarrow.compute as pc
 
 from wikilm.corpus.words.vocabulary import SCHEMA
 from wikilm.formats.files import atomic
-from wikilm.formats.strings import string_buffers
+from wikilm.formats.token_shards import string_buffers
 
 ROWS_IN_MEMORY = 250_000
 BITS = 4  # of the hash for one division
 PARTITIONS = 1 << BITS
-_NOISE = np.frombuffer(hashlib.shake_128(b"piles").digest(4 * 256), "<u4")  # a number for each byte
+_BYTE_HASHES = np.frombuffer(
+    hashlib.shake_128(b"piles").digest(4 * 256), "<u4"
+)  # a fixed random number a byte
 
 
 class Partition(NamedTuple):
@@ -30,11 +32,11 @@ class Partition(NamedTuple):
     rows: int
 
 
-def hash_partitions(counts: pa.RecordBatch, depth: int = 0) -> list[pa.RecordBatch]:
+def split(counts: pa.RecordBatch, depth: int = 0) -> list[pa.RecordBatch]:
     """Divide rows of `token` and `count` among the partitions."""
     offsets, data = string_buffers(counts["token"])
     # The sum over a word's bytes is blind to their order, but a word has few anagrams.
-    hashes = np.add.reduceat(_NOISE.take(data), offsets[:-1], dtype=np.uint32)
+    hashes = np.add.reduceat(_BYTE_HASHES.take(data), offsets[:-1], dtype=np.uint32)
     partitions = (hashes >> BITS * depth).astype(np.uint8) % PARTITIONS
     ordered, sizes = (
         counts.take(np.argsort(partitions, kind="stable")),
@@ -44,7 +46,7 @@ def hash_partitions(counts: pa.RecordBatch, depth: int = 0) -> list[pa.RecordBat
 
 
 def write_partitions(rounds: Iterable[list[pa.RecordBatch]], folder: Path) -> list[Partition]:
-    """Append each round of `hash_partitions` to the partitions' files."""
+    """Append each round of `split` to the partitions' files."""
     paths, rows = [folder / f"{partition}.arrow" for partition in range(PARTITIONS)], [0] * PARTITIONS
     with ExitStack() as files:
         writers = [
@@ -81,12 +83,12 @@ def _totals(partition: Partition, depth: int) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch([distinct.dictionary, counts], schema=SCHEMA)
         return
     with TemporaryDirectory(dir=partition.path.parent) as folder:
-        rounds = (hash_partitions(batch, depth) for batch in _enlarged(read_batches(partition.path)))
+        rounds = (split(batch, depth) for batch in _merged(read_batches(partition.path)))
         for smaller in write_partitions(rounds, Path(folder)):
             yield from _totals(smaller, depth + 1)
 
 
-def _enlarged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _merged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """Put batches together, since each division makes them smaller and each has a fixed cost."""
     held, rows = [], 0
     for batch in batches:

@@ -15,7 +15,7 @@ _BROKEN = "\N{REPLACEMENT CHARACTER}"
 _LONGEST_CHARACTER = 4  # in bytes, and so in tokens
 
 
-class Speller(Protocol):
+class Detokenizer(Protocol):
     def add(self, token: int) -> str:
         """The text that one more token adds, in whole characters."""
 
@@ -23,7 +23,7 @@ class Speller(Protocol):
         """Take note of text that a person added."""
 
 
-class WordSpeller:
+class WordDetokenizer:
     def __init__(self, tokens: list[str], tokenizer: Tokenizer) -> None:
         self._tokens, self._tokenizer, self._joiner = tokens, tokenizer, tokenizer.joiner()
 
@@ -35,7 +35,7 @@ class WordSpeller:
             self._joiner.add(token)
 
 
-class ByteSpeller:
+class ByteDetokenizer:
     """Holds the bytes of a character until it is whole, and drops those that can never make one."""
 
     def __init__(self, tokens: list[str], end_id: int) -> None:
@@ -52,7 +52,7 @@ class ByteSpeller:
             self._decoder.reset()
 
 
-class DecodingSpeller:
+class LibraryDetokenizer:
     """For any tokenizer: decodes a token behind those before it, since its spaces may depend on them."""
 
     def __init__(self, subwords: Subwords) -> None:

@@ -26,10 +26,10 @@ from wikilm.corpus.encode import encode
 from wikilm.corpus.params import TokenizeParams
 from wikilm.corpus.tokenize import tokenize
 from wikilm.corpus.vocab import build_vocabulary
-from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN
+from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
 from wikilm.errors import WikilmError
 from wikilm.formats.articles import write_articles
-from wikilm.parallel import workers as threads
+from wikilm.parallel import workers as parallel
 
 SOURCE = Path(wikilm.__file__).parent.parent
 OUTPUTS = ("tokens", "vocab", "encoded")
@@ -86,8 +86,8 @@ def test_the_bytes_are_the_same_for_any_workers_in_any_folder(tmp_path, monkeypa
     build(tmp_path / "a", random_rows(60), per_shard=5)
     monkeypatch.setenv("WIKILM_WORKERS", "2")
     if workers == "processes":
-        monkeypatch.setattr(threads, "MOST_THREADS", 1)
-        monkeypatch.setattr(threads, "ITEMS_PER_PROCESS", 1)
+        monkeypatch.setattr(parallel, "MOST_THREADS", 1)
+        monkeypatch.setattr(parallel, "ITEMS_PER_PROCESS", 1)
     monkeypatch.chdir(tmp_path)
     build(Path("b"), random_rows(60), per_shard=5)
     assert stored_bytes(tmp_path / "a", *OUTPUTS) == stored_bytes(tmp_path / "b", *OUTPUTS)
@@ -114,7 +114,7 @@ def test_a_dask_cluster_gives_the_same_bytes(tmp_path, monkeypatch):
             assert stored_bytes(here, *OUTPUTS) == stored_bytes(there, *OUTPUTS)
 
 
-def test_a_killed_tokenize_goes_on_from_its_finished_shards(tmp_path):
+def test_a_killed_tokenize_resumes_from_its_finished_shards(tmp_path):
     build(tmp_path / "clean", random_rows(50), per_shard=10)
     shutil.copytree(tmp_path / "clean/articles", tmp_path / "articles")
     assert tokenize_in_a_process(tmp_path, die_at="00003.parquet").returncode == 9
