@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import wikilm
 from tests.corpus.word_stages import (
     NAMES,
     NO_CUTOFFS,
@@ -31,7 +30,6 @@ from wikilm.errors import WikilmError
 from wikilm.formats.articles import write_articles
 from wikilm.parallel import workers as parallel
 
-SOURCE = Path(wikilm.__file__).parent.parent
 OUTPUTS = ("tokens", "vocab", "encoded")
 TOKENIZE = """
 import os, sys
@@ -50,8 +48,8 @@ print(len(scan._scan.signatures))
 """
 
 
-def tokenize_in_a_process(folder, die_at="", source=SOURCE):
-    environment = os.environ | {"WIKILM_WORKERS": "1", "PYTHONPATH": str(source)}
+def tokenize_in_a_process(folder, die_at=""):
+    environment = os.environ | {"WIKILM_WORKERS": "1"}
     command = [sys.executable, "-c", TOKENIZE, die_at]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
@@ -146,14 +144,15 @@ def test_a_tiny_corpus_compiles_nothing(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("writable", [True, False])
 def test_compiled_code_is_cached_beside_the_source_or_nowhere(tmp_path, monkeypatch, writable):
-    shutil.copytree(SOURCE / "wikilm", tmp_path / "src/wikilm", ignore=shutil.ignore_patterns("__pycache__"))
-    cache = tmp_path / "src/wikilm/corpus/words/__pycache__"
+    (tmp_path / "kernel.py").write_text(
+        "from wikilm.parallel.jit import compiled\n@compiled()\ndef one(): return 1\none()"
+    )
+    cache = tmp_path / "__pycache__"
     if not writable:
         cache.touch()  # a file in the way stops even root
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
-    write_articles(tmp_path / "articles", random_rows(50), per_shard=10)
-    assert tokenize_in_a_process(tmp_path, source=tmp_path / "src").stdout == "1\n"
+    subprocess.run([sys.executable, "kernel.py"], cwd=tmp_path, check=True)
     assert {path.parent for path in tmp_path.rglob("*.nbc")} == ({cache} if writable else set())
 
 
