@@ -37,7 +37,7 @@ def main() -> None:
     prompts, samples = [text[:PROMPT_TOKENS] for text in texts], []
     for seed, ids in enumerate(prompts):
         writer = model.writer(wikilm.Sampling(TEMPERATURE, seed=seed))
-        writer.read("".join(map(vocabulary.speller().add, (n for n in ids if n != vocabulary.unknown_id))))
+        writer.read(vocabulary.detokenize(n for n in ids if n != vocabulary.unknown_id))
         samples.append(vocabulary.ids_of("".join(writer.write(SAMPLE_TOKENS))))
     rare = set((vocabulary.counts < RARE * vocabulary.counts.sum()).nonzero()[0].tolist())
     print(

@@ -18,10 +18,12 @@ from tests.training.corpora import job_on, run
 from wikilm.corpus.encode import encode
 from wikilm.corpus.params import SplitParams, VocabParams
 from wikilm.corpus.vocab import build_vocabulary
-from wikilm.corpus.words.tokenizer import SPECIALS, Tokenizer
+from wikilm.corpus.words.rules import read_rules
+from wikilm.corpus.words.specials import SPECIALS
+from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
 from wikilm.formats import articles
-from wikilm.formats.token_shards import open_tokens
+from wikilm.formats.token_shards import open_tokens, read_manifest
 
 V1 = Path(__file__).parent.parent / "fixtures/v1"
 TEXTS = {
@@ -60,7 +62,7 @@ def test_version_1_of_articles_opens():
 
 
 def test_version_1_of_tokens_opens():
-    (shard,), tokenizer = open_tokens(V1 / "tokens")
+    (shard,), tokenizer = open_tokens(V1 / "tokens"), read_rules(V1 / "tokens", read_manifest(V1 / "tokens"))
     words = shard.read_words("token")["token"].take(shard.read_ids()).to_pylist()
     assert tokenizer == TOKENIZER
     assert tokenizer.join(words) == "".join(f"{text.lower()}\n\n" for text in TEXTS.values())

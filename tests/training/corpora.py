@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.torch import save
 
-from wikilm.corpus.words.tokenizer import END_ARTICLE, END_PARAGRAPH, UNKNOWN, Tokenizer
+from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH, UNKNOWN
+from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.formats.id_shards import write_encoded
 from wikilm.training.job import Job

@@ -61,7 +61,7 @@ class Writer:
     def __init__(self, network: Network, vocabulary: Vocabulary, sampling: Sampling) -> None:
         self._network, self._vocabulary, self._sampling = network, vocabulary, sampling
         self._random = np.random.default_rng(sampling.seed)
-        self._speller = vocabulary.speller()
+        self._detokenizer = vocabulary.detokenizer()
         self._state = network.initial_state(1)
         self._memory = network.head.new_memory()
         self._unread = [vocabulary.end_id]
@@ -69,7 +69,7 @@ class Writer:
 
     def read(self, text: str) -> None:
         self._add(self._vocabulary.ids_of(text), TYPED_WEIGHT)
-        self._speller.typed(text)
+        self._detokenizer.typed(text)
 
     def write(self, words: int) -> Iterator[str]:
         """Yield the text that each of the next `words` tokens adds, spaces included."""
@@ -79,7 +79,7 @@ class Writer:
             probabilities = self._sampling.probabilities(self._next_logits(), self._vocabulary.unwritable_ids)
             word = int(self._random.choice(len(probabilities), p=probabilities))
             self._add([word], 1.0)
-            yield self._speller.add(word)
+            yield self._detokenizer.add(word)
 
     def _add(self, ids: list[int], weight: float) -> None:
         self._unread += ids

@@ -68,7 +68,7 @@ class LanguageModel(Model):
         """What `score` sums up, token by token."""
         network, head, vocabulary = self.network, self.network.head, self.vocabulary
         ids = torch.tensor([head.end_id, *self._article(text)], device=network.device)
-        state, memory, speller = network.initial_state(1), head.new_memory(), vocabulary.speller()
+        state, memory, detokenizer = network.initial_state(1), head.new_memory(), vocabulary.detokenizer()
         explained: list[Explained] = []
         for inputs, targets in zip(
             ids[:-1].split(EXPLAINED_AT_ONCE), ids[1:].split(EXPLAINED_AT_ONCE), strict=True
@@ -86,7 +86,7 @@ class LanguageModel(Model):
                 words = [vocabulary.text_of(n) for n in best.indices.tolist()]
                 explained.append(
                     Explained(
-                        text=speller.add(target),
+                        text=detokenizer.add(target),
                         loss=loss,
                         alternatives=list(zip(words, best.values.exp().tolist(), strict=True)),
                         copied=min(copied * math.exp(loss), 1) if copied else 0,

@@ -91,7 +91,7 @@ def _best_known(valid: Split, vocabulary: Vocabulary, tokens: int) -> list[Encod
 def _opening(article: EncodedArticle, vocabulary: Vocabulary, tokens: int) -> str:
     ids = article.ids[:-1][:tokens].tolist()
     if not vocabulary.has_words:
-        return "".join(map(vocabulary.speller().add, ids)).strip()
+        return vocabulary.detokenize(ids).strip()
     # Text that came with <unk> in it has more of those than there are words to put back.
     whole = np.count_nonzero(article.ids == vocabulary.unknown_id) == len(article.unknown)
     unknown = iter(article.unknown)
