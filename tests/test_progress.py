@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from wikilm.errors import WikilmError, exit_on_error
-from wikilm.progress import printable, progress, say
+from wikilm.errors import WikilmError, exit_on_error, printable
+from wikilm.progress import progress, say
 
 NASTY = "a\x1b]0;title\x07\x9b2J\rb\x08\x7f"
 SPELT = r"a\x1b]0;title\x07\x9b2J\x0db\x08\x7f"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Run the corpus stages on a Dask cluster: `sbatch examples/slurm/corpus.sbatch`, from the project's root.
-# NOT YET TRIED ON SLURM. The project, its .venv and the source must lie on a file system that all nodes share.
+# The project, its .venv and the source must lie on a file system that all nodes share.
 # Dask runs whatever reaches its port, so use this only on a network whose other users you trust.
 #SBATCH --job-name=wikilm-corpus
 #SBATCH --nodes=4
@@ -24,6 +24,6 @@ srun --cpus-per-task "$SLURM_CPUS_PER_TASK" \
 python -c "import distributed, sys; distributed.Client(sys.argv[1], timeout=120).wait_for_workers(1, 300)" \
     "$WIKILM_SCHEDULER"
 
-# A job that is pre-empted and requeued goes on from the shards that it had finished.
+# A job that is pre-empted and requeued resumes from the shards that it had finished.
 wikilm check --mend
 dvc repro encode

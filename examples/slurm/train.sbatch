@@ -1,6 +1,6 @@
 #!/bin/bash
 # Train on several nodes: `sbatch examples/slurm/train.sbatch`, from the project's root.
-# NOT YET TRIED ON SLURM. The project and its .venv must lie on a file system that all nodes share.
+# The project and its .venv must lie on a file system that all nodes share.
 #SBATCH --job-name=wikilm-train
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=1

@@ -9,8 +9,6 @@ from typing import Protocol
 
 from wikilm.errors import printable
 
-__all__ = ["Advance", "brief", "printable", "progress", "say"]
-
 SECONDS_BETWEEN_LINES = 15
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import psutil
 
 from wikilm.errors import WikilmError
-from wikilm.pipeline.stopping import is_running
 
 ROOT = Path(__file__).parents[2]
 ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT / "src"), str(ROOT)])}
@@ -30,7 +29,7 @@ def die(_):
 
 def refuse_or_sleep(refuse):
     if refuse:
-        raise WikilmError("a.txt is odd; mend it")
+        raise WikilmError("a.txt is odd; fix it")
     time.sleep(600)
 
 
@@ -39,5 +38,8 @@ def report_and_sleep(folder):
     time.sleep(600)
 
 
-def all_ended(processes):
-    return not any(map(is_running, processes))
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -12,7 +12,7 @@ import pytest
 from tests.parallel import tasks
 from tests.waiting import wait_for
 from wikilm.errors import WikilmError
-from wikilm.parallel import calls, workers
+from wikilm.parallel import workers
 from wikilm.parallel.workers import run_tasks, worker_count
 
 SLEEPERS = """
@@ -26,12 +26,9 @@ with exit_on_error():
 
 
 @pytest.fixture(autouse=True)
-def two_workers_and_none_left_over(monkeypatch):
+def two_workers(monkeypatch):
     monkeypatch.setenv("WIKILM_WORKERS", "2")
     monkeypatch.delenv("WIKILM_SCHEDULER", raising=False)
-    before = multiprocessing.active_children()
-    yield
-    assert set(multiprocessing.active_children()) <= set(before)
 
 
 def test_results_come_in_order_from_other_processes():
@@ -40,13 +37,19 @@ def test_results_come_in_order_from_other_processes():
     assert len(set(processes) - {os.getpid()}) == 2
 
 
+def test_the_next_job_reuses_the_workers():
+    list(run_tasks(tasks.square_and_process, range(30)))
+    idle = {process.pid for process in multiprocessing.active_children()}
+    assert {process for _, process in run_tasks(tasks.square_and_process, [1, 2])} <= idle
+
+
 def test_one_item_or_one_worker_starts_no_process(monkeypatch):
     assert list(run_tasks(tasks.square_and_process, [3])) == [(9, os.getpid())]
     monkeypatch.setenv("WIKILM_WORKERS", "1")
     assert list(run_tasks(tasks.square_and_process, [1, 2])) == [(1, os.getpid()), (4, os.getpid())]
 
 
-def test_only_a_few_items_are_drawn_ahead():
+def test_only_a_few_items_are_taken_ahead():
     items = itertools.count()
     with closing(run_tasks(abs, items)) as results:
         assert list(itertools.islice(results, 5)) == [0, 1, 2, 3, 4]
@@ -63,8 +66,9 @@ def test_an_item_that_kills_every_worker_is_an_error():
 
 
 def test_a_workers_error_arrives_as_it_is_and_stops_the_others():
-    with pytest.raises(WikilmError, match=r"^a\.txt is odd; mend it$"):
+    with pytest.raises(WikilmError, match=r"^a\.txt is odd; fix it$"):
         list(run_tasks(tasks.refuse_or_sleep, [True, False, False]))
+    assert not multiprocessing.active_children()
 
 
 def test_a_bug_in_a_worker_comes_with_its_traceback():
@@ -74,7 +78,7 @@ def test_a_bug_in_a_worker_comes_with_its_traceback():
 
 
 def test_workers_with_other_code_are_refused(monkeypatch):
-    monkeypatch.setattr(calls, "LOADED_CODE", "0" * 64)
+    monkeypatch.setattr(workers, "LOADED_CODE", "0" * 64)
     with pytest.raises(WikilmError, match="loaded other code"):
         list(run_tasks(abs, [1, 2]))
 
@@ -95,7 +99,7 @@ def test_no_worker_outlives_its_parent(tmp_path, stop):
     else:
         os.killpg(parent.pid, signal.SIGINT)
     assert parent.communicate(timeout=60)[1] == (b"" if stop == "SIGKILL" else b"interrupted\n")
-    wait_for(lambda: tasks.all_ended(children))
+    wait_for(lambda: all(map(tasks.has_ended, children)))
 
 
 @pytest.mark.parametrize("value", ["0", "-1", "two", "1.5"])

@@ -1,7 +1,7 @@
 """Workers on a `dask.distributed` cluster that shares our file system."""
 
-import asyncio
 import logging
+import pickle
 import time
 import uuid
 import warnings
@@ -21,6 +21,8 @@ SECONDS_FOR_A_SHARD = 1800  # one takes seconds, or a few minutes at the most
 
 class Cluster:
     def __init__(self, address: str) -> None:
+        import asyncio
+
         try:
             import distributed
         except ImportError as error:
@@ -28,30 +30,37 @@ class Cluster:
                 "WIKILM_SCHEDULER needs Dask; `pip install 'dask[distributed]'`, or unset it"
             ) from error
         for logger in ("distributed", "distributed.client"):
-            logging.getLogger(logger).setLevel(logging.CRITICAL)  # we word the faults ourselves
+            logging.getLogger(logger).setLevel(logging.CRITICAL)  # we word the errors ourselves
         warnings.filterwarnings("ignore", "Sending large graph")  # a batch of pages may pass its 10 MB
         self._address = address
         try:
             distributed.comm.get_address_host_port(address)
         except (ValueError, NotImplementedError) as error:
-            raise self._fault("that is no address", "write it as tcp://HOST:PORT, or unset it") from error
+            raise self._error("that is no address", "write it as tcp://HOST:PORT, or unset it") from error
         try:
             asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
             self._client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except Exception as error:  # whatever else listens there can cause any error
-            raise self._fault("no Dask scheduler answers there", "start one, or unset it") from error
+            raise self._error("no Dask scheduler answers there", "start one, or unset it") from error
         self.size = 1
         self._counted = self._seen_workers = time.monotonic()
         self._count_workers()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):  # the scheduler may be frozen
+            self._client.close(timeout=SECONDS_TO_CONNECT)
 
     def submit(self, call: bytes) -> Any:
         # A nested function travels by value, so the scheduler needs no wikilm.
         def answer(call: bytes) -> bytes | str:
             try:
-                from wikilm.parallel import calls
-            except ImportError as error:
+                run = pickle.loads(call)
+            except (ImportError, AttributeError) as error:
                 return str(error)
-            return calls.answer(call)
+            return run()
 
         if self._client.status != "running":
             raise self._lost()
@@ -72,19 +81,15 @@ class Cluster:
                     self._notice_delay(future, noticed - started)
                 continue
             except KilledWorker as error:
-                raise self._fault("workers keep dying on the same shard", "give them more memory") from error
+                raise self._error("workers keep dying on the same shard", "give them more memory") from error
             except (CancelledError, OSError) as error:
                 raise self._lost() from error
             if isinstance(reply, str):
-                raise self._fault(
-                    f"a worker cannot import wikilm ({reply})",
-                    "start the workers in this project's environment, with its src on PYTHONPATH",
+                raise self._error(
+                    f"a worker lacks this version of wikilm ({reply})",
+                    "start the workers in this project's environment",
                 )
             return reply
-
-    def close(self) -> None:
-        with suppress(OSError):  # the scheduler may be frozen
-            self._client.close(timeout=SECONDS_TO_CONNECT)
 
     def _count_workers(self) -> None:
         """A worker that is short of memory pauses, and starts no task until it has less in use."""
@@ -96,11 +101,11 @@ class Cluster:
             say(f"waiting for Dask workers {why} {self._address}")
         elif now - self._seen_workers > SECONDS_WITHOUT_WORKERS:
             if self._ask("ncores"):
-                raise self._fault(
+                raise self._error(
                     f"every worker has been paused for lack of memory for {SECONDS_WITHOUT_WORKERS} s",
                     "restart them with a higher --memory-limit and run again; finished shards are kept",
                 )
-            raise self._fault(
+            raise self._error(
                 f"the cluster has had no workers for {SECONDS_WITHOUT_WORKERS} s",
                 f"start some with `dask worker {self._address}` and run again",
             )
@@ -113,7 +118,7 @@ class Cluster:
         else:
             cause = f"no worker has been free to take the next shard in {seconds:.0f} s"
         if seconds >= SECONDS_FOR_A_SHARD:
-            raise self._fault(cause, "restart the workers and run again; finished shards are kept")
+            raise self._error(cause, "restart the workers and run again; finished shards are kept")
         say(f"warning: {cause}; if a worker hangs, end it, and Dask gives its shards to another")
 
     def _ask(self, question: str) -> dict[str, Any]:
@@ -127,10 +132,10 @@ class Cluster:
             raise self._lost() from error
 
     def _lost(self) -> WikilmError:
-        return self._fault("the scheduler went away", "start it and run again; finished shards are kept")
+        return self._error("the scheduler went away", "start it and run again; finished shards are kept")
 
-    def _fault(self, cause: str, cure: str) -> WikilmError:
-        return WikilmError(f"WIKILM_SCHEDULER={self._address}: {cause}; {cure}")
+    def _error(self, cause: str, fix: str) -> WikilmError:
+        return WikilmError(f"WIKILM_SCHEDULER={self._address}: {cause}; {fix}")
 
 
 async def _greet(address: str) -> None:

@@ -10,13 +10,15 @@ class _NoPandas:
 
 
 def spare_arrow_pandas() -> None:
-    """Arrow imports pandas, for half a second, to ask whether its first list is a Series. Let it find none.
+    """Arrow imports pandas, for 0.3 s and 55 MB, to ask whether its first list is a Series. Let it find none.
 
     It looks again when a conversion needs pandas, so `to_pandas` and `Table.from_pandas` still work.
     """
-    if "pyarrow" in sys.modules and "pandas" not in sys.modules:
+    import pyarrow
+
+    if "pandas" not in sys.modules:
         sys.meta_path.insert(0, finder := _NoPandas())
         try:
-            sys.modules["pyarrow"].array([])
+            pyarrow.array([])
         finally:
             sys.meta_path.remove(finder)

@@ -1,4 +1,4 @@
-"""Finished shards, kept in a scratch folder so that a killed stage goes on from them."""
+"""Finished shards, kept in a scratch folder so that a killed stage resumes from them."""
 
 import json
 import os

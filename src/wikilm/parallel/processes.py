@@ -1,11 +1,12 @@
 """Local worker processes that are replaced when killed, and never outlive their parent.
 
-The standard pools share one pipe among their workers, so that a kill breaks them or leaves them
-hanging. Here each worker has its own pipe, and a thread in the parent that talks to it.
+The standard pools and loky's share one pipe among their workers, and hang if one is killed halfway
+through its reply. Here each worker has its own pipe, and a thread in the parent that talks to it.
 """
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -15,10 +16,9 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from wikilm.errors import WikilmError
-from wikilm.parallel import calls
 from wikilm.parallel.imports import spare_arrow_pandas
 from wikilm.progress import say
 
@@ -31,6 +31,18 @@ ENVIRONMENT = {
 
 
 class Processes:
+    """Runs pickled calls. After a job that ended well the workers stay, which spares the next their start."""
+
+    _idle: ClassVar[list[Self]] = []
+
+    @classmethod
+    def reuse(cls, size: int) -> Self:
+        while cls._idle:
+            if (pool := cls._idle.pop()).size == size:
+                return pool
+            pool._close()
+        return cls(size)
+
     def __init__(self, size: int) -> None:
         self.size = size
         self._threads = ThreadPoolExecutor(size)
@@ -38,13 +50,22 @@ class Processes:
         self._lock = threading.Lock()
         self._closed = False
 
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if error:
+            self._close()
+        else:
+            self._idle.append(self)
+
     def submit(self, call: bytes) -> Future[bytes]:
         return self._threads.submit(self._ask, call)
 
     def wait(self, future: Future[bytes]) -> bytes:
         return future.result()
 
-    def close(self) -> None:
+    def _close(self) -> None:
         with self._lock:
             self._closed = True
             for process, _ in self._workers.values():
@@ -104,9 +125,10 @@ def _start(process: BaseProcess) -> None:
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    spare_arrow_pandas()
     with suppress(EOFError, OSError):
         while True:
-            pipe.send_bytes(calls.answer(pipe.recv_bytes(), before=spare_arrow_pandas))
+            pipe.send_bytes(pickle.loads(pipe.recv_bytes())())
 
 
 def _exit_with_parent() -> None:
