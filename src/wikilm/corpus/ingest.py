@@ -19,7 +19,7 @@ from wikilm.corpus.sources.template_store import LIBRARY, Library, write_library
 from wikilm.errors import WikilmError
 from wikilm.formats import articles
 from wikilm.parallel.ledger import Ledger
-from wikilm.parallel.workers import Idle, run_tasks
+from wikilm.parallel.workers import run_tasks
 from wikilm.progress import progress, say
 
 FEWEST_PIECES = 2  # that are searched for templates, however few articles are asked for
@@ -62,25 +62,22 @@ def extract_all(
                     yield done
             return
     first_pass = Ledger(ledger.scratch / "first-pass")
-    with closing(Idle()) as idle:
-        spools = _spool_all(pieces, first_pass, limit, advance, idle)
-        library = _library(list(spools.values()), first_pass)
-        if pieces.next():
-            say(
-                "ingest: with max_articles, only the templates in the part of the dump that is read are known"
-            )
-        rest: Iterator[tuple[str, Piece | Spool]] = chain(spools.items(), pieces.remaining())
-        yield from _extract((Job(ledger, entry, piece, limit, library) for entry, piece in rest), idle)
+    spools = _spool_all(pieces, first_pass, limit, advance)
+    library = _library(list(spools.values()), first_pass)
+    if pieces.next():
+        say("ingest: with max_articles, only the templates in the part of the dump that is read are known")
+    rest: Iterator[tuple[str, Piece | Spool]] = chain(spools.items(), pieces.remaining())
+    yield from _extract((Job(ledger, entry, piece, limit, library) for entry, piece in rest))
 
 
 def _spool_all(
-    pieces: _Pieces, ledger: Ledger, limit: int | None, advance: Callable[[int], None], idle: Idle
+    pieces: _Pieces, ledger: Ledger, limit: int | None, advance: Callable[[int], None]
 ) -> dict[str, Spool]:
     if finished := ledger.count():
         say(f"ingest: going on from {finished:,} finished steps of the search for templates")
     spools: dict[str, Spool] = {}
     pages = 0
-    with closing(run_tasks(spool, ((ledger, entry, piece) for entry, piece in pieces), idle)) as spooled:
+    with closing(run_tasks(spool, ((ledger, entry, piece) for entry, piece in pieces))) as spooled:
         for done in spooled:
             spools[pieces.drawn.popleft()[0]] = done
             advance(done.size)
@@ -98,7 +95,7 @@ def _library(spools: list[Spool], ledger: Ledger) -> Library:
     return Library(ledger.scratch / "library" / LIBRARY)
 
 
-def _extract(jobs: Iterator[Job], idle: Idle | None = None) -> Extracted:
+def _extract(jobs: Iterator[Job]) -> Extracted:
     started: deque[Job] = deque()
 
     def noted() -> Iterator[Job]:
@@ -106,7 +103,7 @@ def _extract(jobs: Iterator[Job], idle: Idle | None = None) -> Extracted:
             started.append(job)
             yield job
 
-    with closing(run_tasks(extract, noted(), idle)) as tallies:
+    with closing(run_tasks(extract, noted())) as tallies:
         for tally in tallies:
             yield started.popleft(), tally
 
