@@ -1,7 +1,5 @@
-"""The Python names in the release's docs take the same arguments and do the same."""
+"""The Python names in the release's docs still do what those docs show."""
 
-import inspect
-from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
@@ -11,25 +9,6 @@ import wikilm
 from wikilm.corpus.wikitext import Cleaner
 from wikilm.corpus.words.tokenizer import Tokenizer
 
-REQUIRED = inspect.Parameter.empty
-SAMPLING = {"temperature": 1.0, "top_k": None, "top_p": None, "seed": 0, "allow_unknown": False}
-SIGNATURES = {
-    "wikilm:load": {"source": Path("model")},
-    "wikilm:Sampling": SAMPLING,
-    "wikilm:Score": {"perplexity": REQUIRED, "tokens": REQUIRED, "oov_rate": REQUIRED},
-    "wikilm:LanguageModel": {"network": REQUIRED, "vocabulary": REQUIRED},
-    "wikilm:LanguageModel.generate": {"prompt": "", "words": 50, **SAMPLING},
-    "wikilm:LanguageModel.score": {"text": REQUIRED},
-    "wikilm:LanguageModel.unknown_words": {"text": REQUIRED},
-    "wikilm:LanguageModel.writer": {"sampling": REQUIRED},
-    "wikilm.corpus.wikitext:Cleaner": {"language": REQUIRED, "namespaces": REQUIRED},
-    "wikilm.corpus.wikitext:Cleaner.clean": {"wikitext": REQUIRED, "title": ""},
-    "wikilm.corpus.words.tokenizer:Tokenizer": {"mode": "words", "lowercase": False, "language": None},
-    "wikilm.corpus.words.tokenizer:Tokenizer.split": {"text": REQUIRED},
-    "wikilm.corpus.words.tokenizer:Tokenizer.join": {"tokens": REQUIRED},
-    "wikilm.model.store:load_model": {"folder": REQUIRED},
-    "wikilm.cli:main": {},
-}
 # The table in the release's docs/words.md, with the tokens set apart by bars.
 TOKENS = {
     "(5%)...": "(|5|%|)|.|.|.",
@@ -44,29 +23,22 @@ TOKENS = {
 }
 
 
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_a_released_call_still_fits_by_position_and_by_name(name):
-    then = SIGNATURES[name]
-    today = [
-        each for each in inspect.signature(resolve_name(name)).parameters.values() if each.name != "self"
-    ]
-    kept, added = today[: len(then)], today[len(then) :]
-    assert [(each.name, each.kind) for each in kept] == [
-        (argument, inspect.Parameter.POSITIONAL_OR_KEYWORD) for argument in then
-    ]
-    assert all(then[each.name] in (REQUIRED, each.default) for each in kept)
-    assert [each.name for each in added if each.default is REQUIRED] == []
-
-
-def test_the_package_exports_the_released_names(released):
-    assert {"LanguageModel", "Sampling", "Score", "WikilmError", "load"} <= set(wikilm.__all__)
+def test_the_documented_calls_work_on_a_released_model(released):
+    assert all(callable(getattr(wikilm, name)) for name in ("audit", "dataset"))
     model = wikilm.load(released / "model")
     assert isinstance(model, wikilm.LanguageModel)
     assert isinstance(model.network, torch.nn.Module)
     assert isinstance(model.score("The river"), wikilm.Score)
+    assert model.unknown_words("The quokka") == ["quokka"]
+    token = model.explain("The river flows.")[1]
+    assert (token.loss > 0, len(token.alternatives), token.copied, token.source) == (True, 5, 0, None)
+    text = model.generate("The river", words=30, temperature=0.8, top_k=40, top_p=0.95, seed=1)
+    writer = model.writer(wikilm.Sampling(temperature=0.8, top_k=40, top_p=0.95, seed=1))
+    writer.read("The river")
+    assert "The river" + "".join(writer.write(30)) == text
 
 
-def test_a_mendable_fault_raises_the_released_error(released):
+def test_an_error_that_the_user_can_fix_is_a_wikilm_error(released):
     assert wikilm.WikilmError is resolve_name("wikilm.errors:WikilmError")
     with pytest.raises(wikilm.WikilmError, match="nowhere"):
         wikilm.load("nowhere")

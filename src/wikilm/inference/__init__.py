@@ -1,1 +1,1 @@
-"""Using a trained model: generation and scoring. No training depends on it."""
+"""Using a trained model: generation, scoring and exports. Training does not depend on this package."""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wikilm.inference.language_model import Explained, LanguageModel
 
 DARKEST_LOSS = 12  # nats: one chance in 160,000
-MOSTLY = 0.5  # of a token's probability, for it to count as copied
+COPIED_SHARE = 0.5  # a token counts as copied if this much of its probability was
 CONTEXT = 3  # tokens shown on either side of a source
 
 
@@ -39,18 +39,18 @@ def shade(model: "LanguageModel", title: str, text: str) -> Passage:
     unknown = [token == vocabulary.unknown_id for token in vocabulary.ids_of(text)]
     pieces = [token.text for token in explained]
     if vocabulary.has_words:  # show the reader's own words, not <unk>
-        for place, word in enumerate(vocabulary.tokenizer.split(text)):
-            if unknown[place]:
-                pieces[place] = pieces[place].replace(pieces[place].strip(), word)
+        for position, word in enumerate(vocabulary.tokenizer.split(text)):
+            if unknown[position]:
+                pieces[position] = pieces[position].replace(pieces[position].strip(), word)
     tokens = [
         Shaded(
-            text=printable(pieces[place]),
+            text=printable(pieces[position]),
             shade=round(min(max(token.loss, 0) / DARKEST_LOSS, 1), 2),
-            tip=printable(_tip(token, place, pieces, unknown[place])),
-            unknown=unknown[place],
-            source=token.source if token.copied >= MOSTLY else None,
+            tip=printable(_tip(token, position, pieces, unknown[position])),
+            unknown=unknown[position],
+            source=token.source if token.copied >= COPIED_SHARE else None,
         )
-        for place, token in enumerate(explained)
+        for position, token in enumerate(explained)
     ]
     return Passage(title, tokens, vocabulary.has_words, bool(model.network.config.copy_window))
 
@@ -64,16 +64,16 @@ def read_passage(path: Path) -> Passage:
     return Passage(**fields | {"tokens": [Shaded(**token) for token in fields["tokens"]]})
 
 
-def _tip(token: "Explained", place: int, pieces: list[str], unknown: bool) -> str:
+def _tip(token: "Explained", position: int, pieces: list[str], unknown: bool) -> str:
     lines = [f"{_percent(math.exp(-token.loss))} likely, loss {token.loss:.1f}"]
     if unknown:
         lines.append("unknown, so scored as <unk>")
-    if token.source is not None and token.copied >= MOSTLY:
-        around = "".join(pieces[max(token.source - CONTEXT, 0) : min(token.source + CONTEXT + 1, place)])
-        lines.append(f"{token.copied:.0%} copied, from {place - token.source:,} back:")
+    if token.source is not None and token.copied >= COPIED_SHARE:
+        around = "".join(pieces[max(token.source - CONTEXT, 0) : min(token.source + CONTEXT + 1, position)])
+        lines.append(f"{token.copied:.0%} copied, from {position - token.source:,} back:")
         lines.append(f"  … {' '.join(around.split())} …")
     lines.append("likeliest here:")
-    lines += (f"  {_percent(chance):>6}  {word}" for word, chance in token.alternatives)
+    lines += (f"  {_percent(probability):>6}  {word}" for word, probability in token.alternatives)
     return "\n".join(lines)
 
 
