@@ -1,7 +1,7 @@
 """All that a GPU has to show, in one command: its tests, a table of speeds, and the `wikitext2-gpu` recipe.
 
 It needs no DVC or MLflow, and of the data only WikiText-2. Each part has a time limit, nine minutes in all,
-and its figures go to a file as soon as it ends.
+and its results go to a file as soon as it ends.
 
 The table's tokens are drawn by Zipf's law; speed depends on nothing else of them.
 """
@@ -24,8 +24,7 @@ from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError, exit_on_error
 from wikilm.model.device import choose_device
 from wikilm.training.batches import into_streams
-from wikilm.training.distributed import Ranks
-from wikilm.training.hardware import EAGER_STEPS, peak_memory_mb, synchronize
+from wikilm.training.hardware import EAGER_STEPS, World, peak_memory_mb, synchronize
 from wikilm.training.params import TrainParams
 from wikilm.training.step import Trainer
 
@@ -49,7 +48,7 @@ def tokens_per_second(
 ) -> float:
     ids = zipf_tokens(words)
     vocabulary = Vocabulary([str(n) for n in range(words)], np.bincount(ids, minlength=words), Tokenizer())
-    trainer = Trainer(params, vocabulary, Ranks(device), graph)
+    trainer = Trainer(params, vocabulary, World(device), graph)
     text = np.resize(ids, (WARMUP_STEPS + steps) * params.step_tokens)
     streams = into_streams(text, params)[0].to(device)
     for step in range(WARMUP_STEPS + steps):
@@ -84,7 +83,7 @@ def print_speeds(device: torch.device, steps: int) -> None:
 
 
 def run_parts(data: Path, out: Path, steps: int) -> bool:
-    """Run each part as a process, so that a fault or a hang in one leaves the others their say."""
+    """Run each part as a process, so that a problem or a hang in one leaves the others their say."""
     given = ["--data", str(data)]
     parts = {  # seconds, and arguments
         "Tests": (150, ["pytest", "-q", "-p", "no:cacheprovider", "tests/training/test_gpu.py"]),
@@ -99,11 +98,11 @@ def run_parts(data: Path, out: Path, steps: int) -> bool:
                 status = subprocess.run(
                     [sys.executable, "-m", *arguments], stdout=file, timeout=seconds
                 ).returncode
-                fault = status and f"It failed with status {status}."
+                problem = status and f"It failed with status {status}."
             except subprocess.TimeoutExpired:
-                fault = f"It was stopped after {seconds} s."
-            if fault:
-                print(fault, file=file)
+                problem = f"It was stopped after {seconds} s."
+            if problem:
+                print(problem, file=file)
                 passed = False
     return passed
 

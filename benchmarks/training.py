@@ -25,9 +25,8 @@ from benchmarks.plain import BATCH, EMBEDDING, HIDDEN, SEQ_LEN
 from benchmarks.recipes import encode_wikitext, plain_script
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.formats.id_shards import Split, write_encoded
-from wikilm.training.batches import WINDOW_TOKENS, Batches, ShuffledText
-from wikilm.training.distributed import Ranks
-from wikilm.training.hardware import cpu_has_bf16
+from wikilm.training.batches import WINDOW_TOKENS, BatchLoader, ShuffledText
+from wikilm.training.hardware import World, cpu_has_bf16
 from wikilm.training.job import Event, Logged
 from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
@@ -45,8 +44,8 @@ def time_rounds(
 ) -> Iterator[tuple[float, float]]:
     """For each round of steps, the seconds that a step took and those that it waited for data."""
     text, steps = ShuffledText(Split.open(encoded, "train"), params.seed), (ROUNDS + 1) * OUR_STEPS
-    with Batches(text, params, CPU, range(steps), window) as source:
-        trainer, batches = Trainer(params, Vocabulary.load(vocab), Ranks(CPU)), enumerate(source)
+    with BatchLoader(text, params, CPU, range(steps), window) as source:
+        trainer, batches = Trainer(params, Vocabulary.load(vocab), World(CPU)), enumerate(source)
         for _ in range(ROUNDS + 1):
             started = asked = time.perf_counter()
             waited = 0.0

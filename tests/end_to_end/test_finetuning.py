@@ -11,7 +11,7 @@ from wikilm.model.origin import read_origin
 pytestmark = pytest.mark.slow
 
 
-def test_a_model_goes_on_with_new_words_and_a_copy_of_the_project_repeats_it(project, model_folder):
+def test_a_model_is_fine_tuned_with_new_words_and_a_copy_of_the_project_repeats_it(project, model_folder):
     """The parent knows twelve words, and the pin is not yet committed when the experiment starts."""
     project.set(train__max_steps=5, vocab__max_words=15)
     project.run("dvc", "repro", "ingest")

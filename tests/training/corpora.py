@@ -12,18 +12,24 @@ from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.formats.id_shards import write_encoded
 from wikilm.training.job import Job
 from wikilm.training.params import TrainParams
-from wikilm.training.train import Trained, train
+from wikilm.training.train import TrainingResult, train
 
 WORDS = 60
 SMALL = TrainParams(
     hidden=16,
     embedding=None,
+    layers=1,
+    copy_window=0,
+    pair_bits=0,
+    topic_span=0,
     batch=4,
     seq_len=8,
     dropout=0.1,
     input_dropout=0.1,
     word_dropout=0.05,
     weight_dropout=0.1,
+    lr=0.015,
+    embedding_lr_scale=2.0,
     negatives=20,
     precision="fp32",
     epochs=None,
@@ -31,7 +37,7 @@ SMALL = TrainParams(
     log_every=5,
     eval_every=10,
 )
-COPYING = {"copy_window": 30, "copy_train_window": 12, "pair_bits": 6, "topic_span": 10, "cooldown": 0.6}
+COPYING = {"copy_window": 30, "copy_train_window": 12, "pair_bits": 6, "topic_span": 10}
 KINDS = {"lstm": {}, "copying lstm": COPYING, "copying transformer": {"model": "transformer", **COPYING}}
 
 
@@ -58,9 +64,9 @@ def job_on(corpus: Path, scratch: Path, **changes) -> Job:
     return Job(replace(SMALL, **changes), corpus / "encoded", corpus / "vocab", scratch)
 
 
-def run(job: Job, listen=lambda event: None) -> Trained:
+def run(job: Job, listen=lambda event: None) -> TrainingResult:
     return train(job.params, job.encoded, job.vocab, job.scratch, listen, job.parent)
 
 
-def weight_bytes(trained: Trained) -> bytes:
+def weight_bytes(trained: TrainingResult) -> bytes:
     return save(trained.network.state_dict())

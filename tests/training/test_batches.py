@@ -11,7 +11,7 @@ from tests.training.corpora import SMALL
 from wikilm.errors import WikilmError
 from wikilm.formats.id_shards import Shard, Split, write_encoded
 from wikilm.training import batches
-from wikilm.training.batches import PADDING, Batches, ShuffledText, epoch_steps, total_steps
+from wikilm.training.batches import PADDING, BatchLoader, ShuffledText, epoch_steps, total_steps
 
 FIRST = 70_000  # past what 16 bits hold
 
@@ -25,7 +25,7 @@ def numbered(folder, tokens, per_shard=100):
 
 
 def read(split, steps, params=SMALL, window_tokens=256):
-    with Batches(
+    with BatchLoader(
         ShuffledText(split, params.seed), params, torch.device("cpu"), steps, window_tokens
     ) as given:
         return list(given)
@@ -90,8 +90,8 @@ def test_offsets_past_32_bits_reach_the_right_tokens(monkeypatch):
     blocks = size // batches.BLOCK_TOKENS
 
     class BlockNumbers:
-        def __getitem__(self, place):
-            return np.full(batches.BLOCK_TOKENS, place.start // batches.BLOCK_TOKENS)
+        def __getitem__(self, position):
+            return np.full(batches.BLOCK_TOKENS, position.start // batches.BLOCK_TOKENS)
 
     monkeypatch.setattr(ShuffledText, "_open", lambda self, number: BlockNumbers())
     text = ShuffledText(Split("train", [SimpleNamespace(tokens=size)]), seed=0)

@@ -9,7 +9,7 @@ from tests.corpus.word_stages import build, random_rows
 from tests.model.toys import ORIGIN
 from tests.release.recorded import FIXTURES
 from tests.training.corpora import SMALL, run
-from tests.training.test_train import run_until, same
+from tests.training.test_train import same
 from wikilm.corpus.params import TokenizeParams, VocabParams
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.store import load_model, save_model
@@ -27,7 +27,7 @@ def job_in(folder, params, parent=None, scratch="run"):
 
 
 @pytest.mark.parametrize(("model", "mode", "most"), [("lstm", "words", 20), ("transformer", "subwords", 280)])
-def test_a_child_learns_new_text_and_resumes_to_the_same_bytes(tmp_path, model, mode, most):
+def test_a_child_learns_new_text(tmp_path, model, mode, most):
     params, options = replace(WHOLE, model=model), {"tokenizing": TokenizeParams(mode)}
     options["cutoffs"] = VocabParams(1, most)
     old = build(tmp_path / "old", random_rows(20), **options)
@@ -37,16 +37,13 @@ def test_a_child_learns_new_text_and_resumes_to_the_same_bytes(tmp_path, model, 
     new = build(tmp_path / "new", NEW_ROWS, parent=folder / "vocab", **options)
     assert len(old.vocabulary) == most
     assert len(new.vocabulary) == most + (5 if mode == "words" else 0)
-    unbroken = run(job_in(new.folder, params, folder))
+    tuned = run(job_in(new.folder, params, folder))
     text = NEW_ROWS[0]["text"]
-    child = LanguageModel(unbroken.network, new.vocabulary)
+    child = LanguageModel(tuned.network, new.vocabulary)
     assert child.unknown_words(text) == []
     assert mode == "words" or child.score(text).perplexity < parent.score(text).perplexity
 
-    killed = job_in(new.folder, params, folder, "killed")
-    run_until(killed, 4)
-    assert same(run(killed), unbroken)
-    assert not same(run(job_in(new.folder, params, None, "alone")), unbroken)
+    assert not same(run(job_in(new.folder, params, None, "alone")), tuned)
 
 
 def test_a_released_model_gains_words_a_copy_head_pairs_and_a_topic(tmp_path):

@@ -13,7 +13,7 @@ from wikilm.errors import WikilmError
 from wikilm.evaluation.cache import Cache
 from wikilm.model.scoring import article_losses, score_windows
 from wikilm.profiler.profile import profile
-from wikilm.training.distributed import Ranks
+from wikilm.training.hardware import World
 from wikilm.training.step import Trainer
 
 pytestmark = [
@@ -64,7 +64,7 @@ def test_a_resumed_run_goes_on_as_an_unbroken_one(corpus, tmp_path, monkeypatch,
 @each_kind
 def test_a_step_never_waits_for_the_host(corpus, tmp_path, kind):
     job = job_on(corpus, tmp_path, precision="auto", **kind)
-    trainer = Trainer(job.params, job.vocabulary, Ranks(torch.device("cuda")))
+    trainer = Trainer(job.params, job.vocabulary, World(torch.device("cuda")))
     ids = torch.randint(60, (9, 4), device="cuda")
     trainer.step(ids, 0, lr=0.01)
     torch.cuda.set_sync_debug_mode("error")

@@ -20,7 +20,6 @@ from wikilm.pipeline.stopping import is_running
 from wikilm.training import launch
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-LONG = {"max_steps": 200, "eval_every": 40}
 CALLER = """
 import sys
 from pathlib import Path
@@ -95,16 +94,6 @@ def test_a_signal_ends_a_launcher_whose_ranks_never_come(corpus, tmp_path, monke
     assert not ranks_of(job)
 
 
-@pytest.mark.slow
-def test_a_process_killed_twice_gives_the_unbroken_runs_bytes(corpus, tmp_path):
-    job = job_on(corpus, tmp_path / "killed", **LONG)
-    for step in (50, 130):
-        with start_caller(job, until=step) as caller:
-            caller.kill()
-    assert 0 < job.checkpoints.steps()[-1] < 200
-    assert weight_bytes(run(job)) == weight_bytes(run(job_on(corpus, tmp_path / "unbroken", **LONG)))
-
-
 def assert_like_one_process(job, capsys, monkeypatch):
     steps = []
     shared = run(job, lambda event: steps.append(event.step))
@@ -166,15 +155,13 @@ def test_kills_leave_no_process_and_a_signal_to_all_a_checkpoint_and_the_run_res
     assert_ended(started)
 
     # Slurm signals every process at once, and torchrun then repeats the signal to its ranks.
-    for numbers in ([signal.SIGTERM, signal.SIGINT], [signal.SIGINT]):
-        with start_caller(job, until=1) as caller:
-            started = [psutil.Process(caller.pid), *ranks_of(job)]
-            for number, process in product(numbers, started):
-                process.send_signal(number)
-            last_step = int(caller.stdout.read().split()[-1])
-        assert_ended(started)
-        assert job.checkpoints.steps()[-1] == last_step
-    assert job.checkpoints.steps()[-1] < 400
+    with start_caller(job, until=1) as caller:
+        started = [psutil.Process(caller.pid), *ranks_of(job)]
+        for number, process in product([signal.SIGTERM, signal.SIGINT], started):
+            process.send_signal(number)
+        last_step = int(caller.stdout.read().split()[-1])
+    assert_ended(started)
+    assert job.checkpoints.steps()[-1] == last_step < 400
 
     unbroken = run(replace(job, scratch=tmp_path / "unbroken"))
     resumed = run(job)

@@ -52,7 +52,7 @@ def test_whitening_moves_a_faint_direction_as_fast_as_a_loud_one():
     for step in range(10):
         before, gradient = matrix.clone(), torch.randn(64, 4) * torch.tensor([20.0, 1, 1, 1])
         optimizer.step(gradient, LR)
-        optimizer.observe(gradient, step)
+        optimizer.refresh_whitener(gradient, step)
     moves = (matrix - before).norm(dim=0)
     assert moves.max() < 1.5 * moves.min()
     assert (matrix - before).square().mean().sqrt() == pytest.approx(0.2 * 0.1)
@@ -63,12 +63,12 @@ def test_a_gradient_of_zero_moves_nothing():
     optimizer = WhitenedMomentum(matrix, decay=0.0)
     for step in range(3):
         optimizer.step(torch.zeros(8, 4), LR)
-        optimizer.observe(torch.zeros(8, 4), step)
+        optimizer.refresh_whitener(torch.zeros(8, 4), step)
     assert (matrix == 1).all()
 
 
 def test_the_learning_rate_warms_up_and_falls_towards_zero():
-    params = replace(SMALL, lr=1.0, warmup_steps=10)
+    params = replace(SMALL, lr=1.0, warmup_steps=10, cooldown=1.0)
     rates = [learning_rate(params, step, 1000) for step in (0, 4, 9, 500, 999)]
     assert rates == pytest.approx([0.1, 0.5, 0.991, 0.5, 0.001])
     assert learning_rate(params, 0, 1) == 1.0

@@ -13,7 +13,7 @@ from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 from wikilm.errors import WikilmError
 from wikilm.training import hardware
 from wikilm.training.batches import PADDING
-from wikilm.training.distributed import Ranks
+from wikilm.training.hardware import World
 from wikilm.training.loss import SOFTMAX_WEIGHT, autograd_copy_gradient
 from wikilm.training.step import DropoutMasks, Trainer, new_network
 
@@ -29,7 +29,7 @@ def batch(params, step=0):
 
 
 def after_steps(params, fixed_shapes=False):
-    trainer = Trainer(params, VOCABULARY, Ranks(CPU), steps=4)
+    trainer = Trainer(params, VOCABULARY, World(CPU), steps=4)
     trainer.fixed_shapes = fixed_shapes
     for step in range(4):
         trainer.step(batch(params, step), step, 0.01)
@@ -52,7 +52,7 @@ def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result(kind):
 @pytest.mark.parametrize("compiled", [False, True])
 def test_the_copy_heads_loss_and_gradient_are_autograds_place_by_place(compiled):
     params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9, **COPYING)
-    trainer = Trainer(params, VOCABULARY, Ranks(CPU), steps=None if compiled else 3)
+    trainer = Trainer(params, VOCABULARY, World(CPU), steps=None if compiled else 3)
     assert (trainer.copy_gradient is not autograd_copy_gradient) == compiled
     network, text = trainer.network, torch.cat([batch(params, step) for step in range(3)])[:25] % 3 + 3
     text[0], text[11, 1], text[20, 2] = END_ARTICLE_ID, END_ARTICLE_ID, END_ARTICLE_ID
@@ -88,7 +88,7 @@ def test_the_copy_heads_loss_and_gradient_are_autograds_place_by_place(compiled)
 
 def test_the_full_loss_and_its_gradient_are_autograds_with_padding_left_out():
     params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9)
-    trainer, ids = Trainer(params, VOCABULARY, Ranks(CPU)), batch(params)
+    trainer, ids = Trainer(params, VOCABULARY, World(CPU)), batch(params)
     ids[5:, -1] = PADDING
     network = trainer.network
     features, _ = network(ids[:-1].clamp(min=0), network.initial_state(4))
@@ -110,14 +110,14 @@ def test_the_full_loss_and_its_gradient_are_autograds_with_padding_left_out():
 
 
 def test_the_gradient_is_clipped():
-    trainer = Trainer(replace(SMALL, clip=1e-3), VOCABULARY, Ranks(CPU))
+    trainer = Trainer(replace(SMALL, clip=1e-3), VOCABULARY, World(CPU))
     trainer.step(batch(SMALL), 0, lr=0.01)
     means = [tensor.flatten() for name, tensor in trainer.snapshot().items() if name.endswith(".mean")]
     assert (torch.cat(means) * 10).norm() == pytest.approx(1e-3, rel=1e-4)
 
 
 def test_rows_that_a_step_does_not_touch_stay_as_they_are():
-    trainer = Trainer(SMALL, vocabulary_of(np.ones(5000)), Ranks(CPU))
+    trainer = Trainer(SMALL, vocabulary_of(np.ones(5000)), World(CPU))
     before = trainer.network.embedding.weight.detach().clone()
     trainer.step(batch(SMALL), 0, lr=0.01)
     assert 20 <= (trainer.network.embedding.weight != before).any(dim=1).sum() <= 36 + 20
@@ -163,7 +163,7 @@ def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself
     params = replace(
         SMALL, loss=loss, precision=precision, seq_len=2, accumulate=2, embedding=8, **KINDS[kind]
     )
-    trainer = Trainer(params, VOCABULARY, Ranks(torch.device("meta")))
+    trainer = Trainer(params, VOCABULARY, World(torch.device("meta")))
     ids, traces = batch(params).to("meta"), []
     for step in (20, 21, 22):  # the first also refreshes the optimiser's whitening
         with Operations() as operations:
@@ -208,6 +208,6 @@ def test_fp16_on_a_cpu_is_refused():
 
 @pytest.mark.parametrize(("streams", "size", "parts"), [(32, 2, 1), (12, 5, 3), (2, 4, 2)])
 def test_the_ranks_shares_hold_each_stream_once(streams, size, parts):
-    shares = [share for rank in range(size) for share in Ranks(CPU, rank, size).share(streams, parts)]
+    shares = [share for rank in range(size) for share in World(CPU, rank, size).share(streams, parts)]
     assert [stream for share in shares for stream in range(streams)[share]] == list(range(streams))
     assert all(share.stop > share.start for share in shares)

@@ -10,7 +10,7 @@ from tests.windows import windows_files
 from wikilm.errors import WikilmError
 from wikilm.model.scoring import total_loss
 from wikilm.training import train as loop
-from wikilm.training.job import Logged, Sampled, Saved
+from wikilm.training.job import Logged, Saved
 from wikilm.training.step import Trainer
 
 
@@ -55,15 +55,14 @@ def test_it_learns_that_two_words_of_sixty_can_come_next(corpus, tmp_path, kind)
     assert 2 < trained.metrics["best_valid_perplexity"] < 6
 
 
-def test_it_reports_curves_and_samples_as_it_goes(corpus, tmp_path, capsys):
+def test_it_reports_curves_and_checkpoints_as_it_goes(corpus, tmp_path):
     events = []
     trained = run(
         job_on(corpus, tmp_path, max_steps=None, epochs=1, log_every=25, eval_every=30), events.append
     )
     logged = {event.step: event.metrics for event in events if isinstance(event, Logged)}
-    samples = {event.step: event.text for event in events if isinstance(event, Sampled)}
     assert list(logged) == [row["step"] for row in trained.history] == [25, 30, 50, 60, 64]
-    assert [step for step in logged if "valid_perplexity" in logged[step]] == list(samples) == [30, 60, 64]
+    assert [step for step in logged if "valid_perplexity" in logged[step]] == [30, 60, 64]
     assert [event.last.stem[-2:] for event in events if isinstance(event, Saved)] == ["30", "60", "64"]
     assert set(logged[25]) == {
         "loss",
@@ -72,7 +71,6 @@ def test_it_reports_curves_and_samples_as_it_goes(corpus, tmp_path, capsys):
         "data_wait_share",
         "peak_memory_mb",
     }
-    assert " ".join(samples[64].split()) in capsys.readouterr().err
     assert trained.metrics["tokens"] == 40 * 51
     assert trained.metrics["parameters"] == 60 * 16 + 60 + 4 * 16 * (16 + 16 + 2) + 2 * 16
 
@@ -95,12 +93,13 @@ def test_the_default_shape_trains_on_less_than_a_batch(tmp_path, length, words):
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_a_run_killed_twice_gives_the_unbroken_runs_bytes(corpus, tmp_path, kind):
-    job, unbroken = job_on(corpus, tmp_path / "run", **kind), run(job_on(corpus, tmp_path / "whole", **kind))
+    """It resumes from step 14, and from step 28, by which the copy window has widened."""
+    job, whole = (job_on(corpus, tmp_path / name, eval_every=14, **kind) for name in "ab")
     run_until(job, 15)
-    run_until(job, 25)
+    run_until(job, 30)
     events = []
-    assert same(run(job, events.append), unbroken)
-    assert events[0].step == 25
+    assert same(run(job, events.append), run(whole))
+    assert events[0].step == 30
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -120,13 +119,10 @@ def test_a_signal_leaves_a_checkpoint_at_that_very_step(job, unbroken, monkeypat
     assert same(run(job), unbroken)
 
 
-@pytest.mark.parametrize("checkpoint", [27, 28])
-def test_the_last_tenth_trains_on_a_wider_window_and_resumes_too(corpus, tmp_path, checkpoint):
-    job, whole = (job_on(corpus, tmp_path / name, eval_every=checkpoint, **COPYING) for name in "ab")
-    run_until(job, 30)
-    assert same(run(job), run(whole))
-    places = [job.checkpoints.load(step).tensors["carried.keys"].shape[1] for step in (checkpoint, 30)]
-    assert places == [12 if checkpoint == 27 else 30, 30]
+def test_the_last_tenth_trains_on_a_wider_window(corpus, tmp_path):
+    run(job := job_on(corpus, tmp_path, eval_every=27, **COPYING))
+    positions = [job.checkpoints.load(step).tensors["carried.keys"].shape[1] for step in (27, 30)]
+    assert positions == [12, 30]
 
 
 def test_a_finished_run_is_not_trained_again(job):
@@ -192,7 +188,7 @@ def test_a_full_disk_names_the_checkpoint_and_loses_nothing(job, unbroken, monke
 
 @pytest.fixture
 def best_at_20(monkeypatch):
-    monkeypatch.setattr(loop, "_validate", lambda job, network, ranks, step: 5.0 + abs(step - 20))
+    monkeypatch.setattr(loop, "_validate", lambda job, network, world, step: 5.0 + abs(step - 20))
 
 
 def test_the_best_is_returned_and_kept_beside_the_last_few(corpus, tmp_path, best_at_20):

@@ -16,9 +16,15 @@ from wikilm.errors import WikilmError
 from wikilm.formats.id_shards import Split
 from wikilm.model.device import choose_device
 from wikilm.profiler.verdict import PHASES, Timings, judge
-from wikilm.training.batches import Batches, ShuffledText
-from wikilm.training.distributed import Ranks
-from wikilm.training.hardware import fit_threads, memory_advice, peak_memory_mb, synchronize, wants_cuda_graph
+from wikilm.training.batches import BatchLoader, ShuffledText
+from wikilm.training.hardware import (
+    World,
+    fit_threads,
+    memory_advice,
+    peak_memory_mb,
+    synchronize,
+    wants_cuda_graph,
+)
 from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
 from wikilm.training.step import Trainer
@@ -60,8 +66,8 @@ class Report:
             if not (report.tokens_per_second > 0 and report.uncertainty >= 0):
                 raise ValueError("it has no speed")
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            cure = "give the JSON file that an earlier `wikilm profile` wrote"
-            raise WikilmError(f"the earlier report is not a profile report ({error}); {cure}") from error
+            fix = "give the JSON file that an earlier `wikilm profile` wrote"
+            raise WikilmError(f"the earlier report is not a profile report ({error}); {fix}") from error
         return report
 
 
@@ -72,18 +78,18 @@ def profile(params: TrainParams, encoded: Path, vocab: Path, steps: int = 60) ->
     split, vocabulary = Split.open(encoded, "train"), Vocabulary.load(vocab)
     vocabulary.require_match(encoded, str(vocab))
     fit_threads()
-    ranks = Ranks(choose_device())
+    world = World(choose_device())
     with memory_advice(params, len(vocabulary)):
-        trainer = Trainer(params, vocabulary, ranks)
+        trainer = Trainer(params, vocabulary, world)
         timings, tokens, marks = _measure(trainer, params, split, steps, phases=True)
-        if ranks.device.type != "cpu":
+        if world.device.type != "cpu":
             # Waiting for a GPU after each phase slows it, so the total comes from a run that does not.
-            trainer = Trainer(params, vocabulary, ranks, wants_cuda_graph(ranks))
+            trainer = Trainer(params, vocabulary, world, wants_cuda_graph(world))
             _, tokens, marks = _measure(trainer, params, split, steps, phases=False)
     rates = [(end.steps - start.steps) / (end.time - start.time) for start, end in pairwise(marks)]
     spread = statistics.stdev(rates) / statistics.mean(rates) if steps > 1 else 1.0
     return Report(
-        device=str(ranks.device),
+        device=str(world.device),
         precision=str(trainer.dtype).removeprefix("torch."),
         threads=torch.get_num_threads(),
         shards=len(split.shards),
@@ -91,7 +97,7 @@ def profile(params: TrainParams, encoded: Path, vocab: Path, steps: int = 60) ->
         seq_len=params.seq_len,
         tokens_per_second=tokens / (marks[-1].time - marks[0].time),
         uncertainty=2.6 * spread / math.sqrt(len(rates)),  # Student's t for six stretches
-        peak_memory_mb=peak_memory_mb(ranks.device),
+        peak_memory_mb=peak_memory_mb(world.device),
         timings=timings,
     )
 
@@ -103,7 +109,7 @@ class _Mark:
 
 
 class _Stopwatch:
-    """Books the time since the last lap to a phase, once the device has caught up."""
+    """Adds the time since the last lap to a phase, once the device has caught up."""
 
     def __init__(self, device: torch.device) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
@@ -126,7 +132,9 @@ def _measure(
     watch, tokens, marks, warm_windows = _Stopwatch(device), 0, [], 0
     if phases:
         trainer.lap = watch.lap
-    with Batches(ShuffledText(split, params.seed), params, device, range(total), window_tokens) as batches:
+    with BatchLoader(
+        ShuffledText(split, params.seed), params, device, range(total), window_tokens
+    ) as batches:
         for step, batch in enumerate(batches):
             trainer.lap("data wait")
             trainer.step(batch.ids, step, learning_rate(params, step, total))

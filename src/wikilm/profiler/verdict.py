@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 PHASES = "data wait", "transfer", "forward", "backward", "update"
 FEWEST_STEPS = 10
-NOTABLE_SHARE = 0.1  # mending a smaller part of the step would hardly be felt
+NOTABLE_SHARE = 0.1  # fixing a smaller part of the step would hardly be felt
 
 STORAGE, PREPARATION, PREFETCH, TRANSFER = "storage", "CPU preparation", "prefetch", "transfer"
 MODEL_BOUND, UNSURE = "model bound", "not enough evidence"

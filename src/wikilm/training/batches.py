@@ -18,7 +18,7 @@ from torch import Tensor
 from wikilm.formats.id_shards import Split
 from wikilm.training.params import TrainParams
 
-BLOCK_TOKENS = 1 << 14  # several articles, so that few are torn
+BLOCK_TOKENS = 1 << 14  # several articles, so that few are cut
 WINDOW_TOKENS = 1 << 21
 PADDING = -1  # fills an epoch's last step, and adds nothing to the loss
 
@@ -51,12 +51,12 @@ class ShuffledText:
         ends = self._length_of[order].cumsum()
         first, last = np.searchsorted(ends, [start, stop - 1], side="right")
         blocks = order[first : last + 1]
-        places = np.concatenate([[0], self._length_of[blocks].cumsum()])
-        text = np.empty(places[-1], dtype=np.int32)
+        offsets = np.concatenate([[0], self._length_of[blocks].cumsum()])
+        text = np.empty(offsets[-1], dtype=np.int32)
         for shard in np.unique(self._shard_of[blocks]):
             ids = self._open(shard)
             for n in np.flatnonzero(self._shard_of[blocks] == shard):
-                text[places[n] : places[n + 1]] = ids[self._start_of[blocks[n]] :][:BLOCK_TOKENS]
+                text[offsets[n] : offsets[n + 1]] = ids[self._start_of[blocks[n]] :][:BLOCK_TOKENS]
         skipped = ends[last] - len(text)
         return text[start - skipped : stop - skipped]
 
@@ -96,7 +96,7 @@ class WindowCost:
     transfer: float
 
 
-class Batches:
+class BatchLoader:
     """The batches of `steps`. They depend on the seed and the step alone, so a run can resume anywhere."""
 
     def __init__(
@@ -149,9 +149,9 @@ class Batches:
         started = time.perf_counter()
         text = self._text.read(epoch, start, stop)
         read = time.perf_counter()
-        # Turning the text moves the cuts between steps, even in a corpus of a single block.
-        turn = np.random.default_rng([self._params.seed, epoch, first]).integers(len(text))
-        ids, tokens = into_streams(np.roll(text, turn), self._params)
+        # Rotating the text moves the cuts between steps, even in a corpus of a single block.
+        shift = np.random.default_rng([self._params.seed, epoch, first]).integers(len(text))
+        ids, tokens = into_streams(np.roll(text, shift), self._params)
         if self._device.type == "cuda":
             with torch.cuda.device(self._device):
                 ids = ids.pin_memory()

@@ -27,7 +27,7 @@ class Row(TypedDict):
 
 
 @dataclass
-class Record:
+class RunState:
     """What a run has done so far. It travels in each checkpoint, so the curves are whole across resumes."""
 
     step: int = 0
@@ -53,7 +53,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    record: Record
+    state: RunState
     tensors: Mapping[str, Tensor]
 
     def weights(self) -> dict[str, Tensor]:
@@ -63,13 +63,13 @@ class Checkpoint:
 
 
 class UnusableCheckpoint(WikilmError):
-    def __init__(self, path: Path, fault: str) -> None:
-        super().__init__(f"{path} {fault}; run again, and training goes on from an earlier step")
-        self.finding = f"{path} {fault}"
+    def __init__(self, path: Path, problem: str) -> None:
+        super().__init__(f"{path} {problem}; run again, and training resumes from an earlier step")
+        self.problem = f"{path} {problem}"
 
 
 @dataclass(frozen=True)
-class Checkpoints:
+class CheckpointStore:
     folder: Path
     fingerprint: str  # of the params and the data
     keep: int
@@ -83,60 +83,60 @@ class Checkpoints:
 
     def save(self, checkpoint: Checkpoint) -> None:
         """Write a checkpoint, then delete all but the latest few and the best at the time of each."""
-        # Copies of a GPU's tensors also part the LSTM's weights, which cuDNN keeps in one buffer.
+        # Copying a GPU's tensors also separates the LSTM's weights, which cuDNN keeps in one buffer.
         tensors = {name: tensor.cpu().contiguous() for name, tensor in checkpoint.tensors.items()}
-        about = {"version": VERSION, "fingerprint": self.fingerprint, "record": asdict(checkpoint.record)}
-        about["checksum"] = _checksum(about, tensors)
-        with atomic(self.path(checkpoint.record.step)) as temporary:
-            temporary.write_bytes(save(tensors, {"wikilm": json.dumps(about)}))
+        header = {"version": VERSION, "fingerprint": self.fingerprint, "record": asdict(checkpoint.state)}
+        header["checksum"] = _checksum(header, tensors)
+        with atomic(self.path(checkpoint.state.step)) as temporary:
+            temporary.write_bytes(save(tensors, {"wikilm": json.dumps(header)}))
         latest = self.steps()[-self.keep :]
-        for step in set(self.steps()) - {*latest, *map(checkpoint.record.best_step, latest)}:
+        for step in set(self.steps()) - {*latest, *map(checkpoint.state.best_step, latest)}:
             remove(self.path(step))
 
     def load(self, step: int) -> Checkpoint:
-        about, tensors = _read(self.path(step))
-        if (about["version"], about["fingerprint"]) != (VERSION, self.fingerprint):
+        header, tensors = _read(self.path(step))
+        if (header["version"], header["fingerprint"]) != (VERSION, self.fingerprint):
             raise UnusableCheckpoint(self.path(step), "was made with other params or data")
-        return Checkpoint(Record(**about["record"]), tensors)
+        return Checkpoint(RunState(**header["record"]), tensors)
 
-    def recover(self) -> Record:
-        """Find the newest checkpoint that a run can go on from, and delete what stands in its way."""
+    def recover(self) -> RunState:
+        """Find the newest checkpoint that a run can resume from, and delete the unusable ones after it."""
         for leftover in self.folder.glob(".*.part"):
             leftover.unlink()
         for step in reversed(self.steps()):
             try:
-                record = self.load(step).record
-                if (best := record.best_step(step)) and best != step:
+                state = self.load(step).state
+                if (best := state.best_step(step)) and best != step:
                     self.load(best)
-                return record
+                return state
             except UnusableCheckpoint as error:
-                say(f"warning: {error.finding}, so training does not resume at step {step}")
+                say(f"warning: {error.problem}, so training does not resume at step {step}")
                 remove(self.path(step))
-        return Record()
+        return RunState()
 
 
 def read_weights(path: Path) -> dict[str, Tensor]:
     """The network's weights in a checkpoint of any run."""
-    return Checkpoint(Record(), _read(path)[1]).weights()
+    return Checkpoint(RunState(), _read(path)[1]).weights()
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     try:
         with safe_open(path, framework="pt") as file:
-            about = json.loads(file.metadata()["wikilm"])
+            header = json.loads(file.metadata()["wikilm"])
             # Copies, since Windows deletes no file that is still mapped.
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-        if about.pop("checksum") != _checksum(about, tensors):
+        if header.pop("checksum") != _checksum(header, tensors):
             raise ValueError("its checksum is wrong")
     except FileNotFoundError as error:
         raise UnusableCheckpoint(path, "is missing") from error
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
         raise UnusableCheckpoint(path, f"is damaged ({error})") from error
-    return about, tensors
+    return header, tensors
 
 
-def _checksum(about: Mapping[str, object], tensors: Mapping[str, Tensor]) -> int:
-    checksum = zlib.crc32(json.dumps(about).encode())
+def _checksum(header: Mapping[str, object], tensors: Mapping[str, Tensor]) -> int:
+    checksum = zlib.crc32(json.dumps(header).encode())
     for name, tensor in sorted(tensors.items()):
         checksum = zlib.crc32(f"{name} {tensor.dtype} {list(tensor.shape)}".encode(), checksum)
         checksum = zlib.crc32(tensor.numpy().data, checksum)

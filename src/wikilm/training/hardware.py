@@ -1,22 +1,60 @@
-"""What differs from one device to the next: number types, threads, memory, and CUDA graphs."""
+"""Where a step runs: the processes that share it, number types, threads, memory, and CUDA graphs."""
 
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import torch
+from torch import Tensor, distributed
 
 from wikilm.errors import WikilmError
 from wikilm.parallel.container import container_limits
-from wikilm.training.distributed import Ranks
 from wikilm.training.params import TrainParams
-from wikilm.training.sizes import cure
+from wikilm.training.sizes import memory_fix
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 EAGER_STEPS = 3  # before a capture, so that cuDNN and the allocator have settled
+
+
+@dataclass(frozen=True)
+class World:
+    """This process among those that train together. When it is alone, an exchange does nothing."""
+
+    device: torch.device
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def is_main(self) -> bool:
+        """Whether this is the one process that logs and writes."""
+        return self.rank == 0
+
+    def all_reduce(self, tensors: Sequence[Tensor]) -> None:
+        """Replace each tensor by its sum over the ranks, in one exchange that gives all the same bits."""
+        if self.size > 1:
+            flat = torch.cat([tensor.flatten() for tensor in tensors])
+            distributed.all_reduce(flat)
+            for tensor, total in zip(tensors, flat.split([t.numel() for t in tensors]), strict=True):
+                tensor.copy_(total.view_as(tensor))
+
+    def total(self, *numbers: float) -> list[float]:
+        """The sum of each number over the ranks."""
+        if self.size == 1:
+            return list(numbers)
+        totals = torch.tensor(numbers, dtype=torch.float64, device=self.device)
+        distributed.all_reduce(totals)
+        return totals.tolist()
+
+    def share(self, streams: int, parts: int) -> list[slice]:
+        """The streams of this rank, cut into at most `parts` batches."""
+        start, stop = streams * self.rank // self.size, streams * (self.rank + 1) // self.size
+        cuts = sorted({start + (stop - start) * part // parts for part in range(parts + 1)})
+        return [slice(*ends) for ends in pairwise(cuts)]
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
@@ -85,15 +123,15 @@ def memory_advice(params: TrainParams, words: int) -> Iterator[None]:
         signs = "out of memory", "can't allocate memory", "not enough memory", "alloc_failed", "bad_alloc"
         if not isinstance(error, MemoryError) and not any(sign in str(error).lower() for sign in signs):
             raise
-        raise WikilmError(f"training ran out of memory; {cure(params, words)}") from error
+        raise WikilmError(f"training ran out of memory; {memory_fix(params, words)}") from error
 
 
-def wants_cuda_graph(ranks: Ranks) -> bool:
+def wants_cuda_graph(world: World) -> bool:
     """Graphs serve a single process: capturing the ranks' exchange has not been tried."""
     value = os.environ.get("WIKILM_CUDA_GRAPH", "").strip()
     if value not in ("", "0", "1"):
         raise WikilmError(f"WIKILM_CUDA_GRAPH={value} is neither 0 nor 1; set it to 0 or unset it")
-    return value != "0" and ranks.device.type == "cuda" and ranks.size == 1
+    return value != "0" and world.device.type == "cuda" and world.size == 1
 
 
 class CudaGraph:

@@ -12,7 +12,7 @@ from wikilm.formats.files import read_json, write_json
 from wikilm.formats.id_shards import Split
 from wikilm.model.origin import read_model_manifest
 from wikilm.training.batches import epoch_steps, total_steps
-from wikilm.training.checkpoints import Checkpoints
+from wikilm.training.checkpoints import CheckpointStore
 from wikilm.training.params import TrainParams
 
 LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
@@ -54,7 +54,7 @@ class Job:
     encoded: Path
     vocab: Path
     scratch: Path
-    parent: Path | None = None  # a model to go on from
+    parent: Path | None = None  # a model to fine-tune
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -82,14 +82,14 @@ class Job:
         return self.params.eval_every or min(epoch_steps(self.params, self.train.tokens), LONGEST_UNVALIDATED)
 
     @cached_property
-    def checkpoints(self) -> Checkpoints:
+    def checkpoints(self) -> CheckpointStore:
         shards = [[shard.checksum for shard in split.shards] for split in (self.train, self.valid)]
         parents = [read_model_manifest(self.parent)["weights"]] if self.parent else []
         made_of = (
             json.dumps([asdict(self.params), shards, *parents]).encode() + self.vocabulary.counts.tobytes()
         )
         fingerprint = hashlib.sha256(made_of).hexdigest()
-        return Checkpoints(self.scratch / "checkpoints", fingerprint, self.params.keep_checkpoints)
+        return CheckpointStore(self.scratch / "checkpoints", fingerprint, self.params.keep_checkpoints)
 
     def saved(self, step: int, best: int) -> Saved:
         return Saved(step, self.checkpoints.path(best), self.checkpoints.path(step))

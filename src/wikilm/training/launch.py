@@ -23,17 +23,17 @@ from wikilm.errors import WikilmError
 from wikilm.progress import say
 from wikilm.training.job import Job, Listener, Logged, Saved
 
-MARK = "@wikilm "  # comes before each message of a rank
+MARK = "@wikilm "  # precedes each message of a rank
 JOB_FILE, STOP_FILE = "job.json", "stop"
 SECONDS_TO_CHECKPOINT = 120
 SECONDS_TO_EXIT = 10
 
 
 @contextmanager
-def stop_requests(patient: bool = False) -> Iterator[threading.Event]:
+def stop_requests(always_wait: bool = False) -> Iterator[threading.Event]:
     """Make Ctrl-C and SIGTERM set an event, so that training can stop between steps.
 
-    A second Ctrl-C does not wait, unless we are `patient`: a launcher repeats each signal to its ranks.
+    A second Ctrl-C does not wait, unless `always_wait` is set: a launcher repeats each signal to its ranks.
     """
     stop, received = threading.Event(), set[int]()
     if threading.current_thread() is not threading.main_thread():
@@ -41,7 +41,7 @@ def stop_requests(patient: bool = False) -> Iterator[threading.Event]:
         return
 
     def request(number: int, _: object) -> None:
-        if number == signal.SIGINT and number in received and not patient:
+        if number == signal.SIGINT and number in received and not always_wait:
             raise KeyboardInterrupt
         received.add(number)
         stop.set()
@@ -63,7 +63,7 @@ def launcher() -> list[str]:
         try:
             return shlex.split(given, posix=os.name != "nt")
         except ValueError as error:
-            raise WikilmError(f"WIKILM_LAUNCHER is not a command ({error}); mend its quotes") from error
+            raise WikilmError(f"WIKILM_LAUNCHER is not a command ({error}); fix its quotes") from error
     if int(processes) == 1:
         return []
     on_loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
@@ -92,14 +92,14 @@ def run_ranks(job: Job, command: list[str], start: int, listen: Listener, stop: 
         ) from error
     assert process.stdout
     threading.Thread(target=_relay, args=(stop, process, job.scratch / STOP_FILE), daemon=True).start()
-    chatter: deque[str] = deque(maxlen=200)
+    output: deque[str] = deque(maxlen=200)
     try:
-        finished = _follow(process.stdout, listen, chatter)
+        finished = _follow(process.stdout, listen, output)
     finally:
         process.stdout.close()  # at which any rank that is left ends itself
         _reap(process, SECONDS_TO_EXIT)
     if not finished and not stop.is_set():
-        raise _unexplained(process.returncode, chatter)
+        raise _early_exit(process.returncode, output)
 
 
 def _environment() -> dict[str, str]:
@@ -116,12 +116,12 @@ def _environment() -> dict[str, str]:
     return environment
 
 
-def _follow(lines: Iterable[str], listen: Listener, chatter: deque[str]) -> bool:
+def _follow(lines: Iterable[str], listen: Listener, output: deque[str]) -> bool:
     """Read the ranks' output to its end, and say whether they left the loop in good order."""
     finished = False
     for line in lines:
         if MARK not in line:
-            chatter.append(line.rstrip())
+            output.append(line.rstrip())
             continue
         match json.loads(line.partition(MARK)[2]):
             case {"step": step, "metrics": metrics}:
@@ -147,9 +147,9 @@ def _relay(stop: threading.Event, process: subprocess.Popen[str], stop_file: Pat
     _reap(process, SECONDS_TO_CHECKPOINT)
 
 
-def _reap(process: subprocess.Popen[str], patience: float) -> None:
+def _reap(process: subprocess.Popen[str], seconds_to_wait: float) -> None:
     """Wait for the launcher, and if it lingers end it with all that it started."""
-    for seconds, name in ((patience, "SIGTERM"), (SECONDS_TO_EXIT, "SIGKILL")):
+    for seconds, name in ((seconds_to_wait, "SIGTERM"), (SECONDS_TO_EXIT, "SIGKILL")):
         with suppress(subprocess.TimeoutExpired):
             process.wait(seconds)
             return
@@ -161,12 +161,12 @@ def _reap(process: subprocess.Popen[str], patience: float) -> None:
     process.wait()
 
 
-def _unexplained(status: int, chatter: Iterable[str]) -> WikilmError:
-    output = "\n".join(chatter)
-    cure = "run again to go on from the last checkpoint"
+def _early_exit(status: int, lines: Iterable[str]) -> WikilmError:
+    output = "\n".join(lines)
+    fix = "run again to resume from the last checkpoint"
     if re.search(r"exitcode\s*: -9\b", output):
-        return WikilmError(f"a training process (rank) was killed, perhaps for lack of memory; {cure}")
+        return WikilmError(f"a training process (rank) was killed, perhaps for lack of memory; {fix}")
     say(output)
     return WikilmError(
-        f"a training process (rank) or its launcher ended early (status {status}); see above, and {cure}"
+        f"a training process (rank) or its launcher ended early (status {status}); see above, and {fix}"
     )

@@ -17,7 +17,7 @@ def learning_rate(params: TrainParams, step: int, total: int) -> float:
 
 
 def merge_ids(ids: Tensor, fixed_shape: bool) -> tuple[Tensor, Tensor]:
-    """Rows that cover `ids`, and the place of each id among them.
+    """Rows that cover `ids`, and the position of each id among them.
 
     Dropping the duplicates saves a CPU work, but gives a shape that a GPU would have to tell the host.
     With `fixed_shape` they stay, and all ids that are equal point to the first.
@@ -44,9 +44,9 @@ class RowRMSprop:
         new_weight = weight.index_select(0, rows).mul_(SQUARE_DECAY).add_(1 - SQUARE_DECAY)
         square.index_copy_(0, rows, new_square)
         weight.index_copy_(0, rows, new_weight)
-        pace = lr / new_square.div_(new_weight).sqrt_().add_(EPSILON)
+        rates = lr / new_square.div_(new_weight).sqrt_().add_(EPSILON)
         values = self._table.index_select(0, rows).mul_(1 - lr * self._decay)
-        self._table.index_copy_(0, rows, values.addcmul_(gradient, pace[:, None], value=-1))
+        self._table.index_copy_(0, rows, values.addcmul_(gradient, rates[:, None], value=-1))
 
 
 class Adam:
@@ -91,15 +91,13 @@ class WhitenedMomentum:
         mean = self.state["mean"].lerp_(gradient, 1 - MOMENTUM)
         update = gradient.lerp(mean, MOMENTUM) @ self.state["whitener"]
         squares = torch.linalg.vector_norm(update, dim=1, keepdim=True).square_()
-        # The gates' gradients differ in size, so each row is evened out by its recent past.
+        # The gates' gradients differ in size, so each row is normalised by its recent size.
         row_square = self.state["row_square"].lerp_(squares / squares.mean().add_(EPSILON**2), 0.05)
-        evened = row_square.add(EPSILON).rsqrt_()
-        size = (squares * evened.square()).sum().div_(update.numel()).sqrt_().add_(EPSILON)
-        self._matrix.mul_(1 - lr * self._decay).addcmul_(
-            update, evened * (lr / size), value=-self.UPDATE_SIZE
-        )
+        scale = row_square.add(EPSILON).rsqrt_()
+        size = (squares * scale.square()).sum().div_(update.numel()).sqrt_().add_(EPSILON)
+        self._matrix.mul_(1 - lr * self._decay).addcmul_(update, scale * (lr / size), value=-self.UPDATE_SIZE)
 
-    def observe(self, gradient: Tensor, step: int) -> None:
+    def refresh_whitener(self, gradient: Tensor, step: int) -> None:
         """The work that most steps skip, which is why it is kept out of the step and its CUDA graph."""
         starting = step < self.REFRESH_EVERY // 2
         if starting or step % 4 == 0:
@@ -120,7 +118,7 @@ def inverse_root(covariance: Tensor, damping: float = 1e-4, rounds: int = 9) -> 
     identity = torch.eye(len(covariance), device=covariance.device)
     rest = covariance / torch.linalg.matrix_norm(covariance).add_(1e-30)
     rest, root = rest + damping * identity, identity
-    for number in range(rounds):  # Newton-Schulz, with long strides first and exact ones last
+    for number in range(rounds):  # Newton-Schulz, with large steps first and exact ones last
         gain = 2.2 if number < rounds - 4 else 1.0
         factor = (1.5 * identity - 0.5 * gain * rest) * gain**0.5
         rest, root = factor @ rest @ factor, root @ factor

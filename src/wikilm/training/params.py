@@ -128,7 +128,7 @@ class TrainParams:
 
     @property
     def last_trained_window(self) -> int:
-        """Near its end training looks further, which teaches it enough of far places for any window."""
+        """The window of the last steps, which teach it enough about distant tokens for any window."""
         return min(self.copy_window, 8 * self.copy_train_window)
 
     def network(self, words: int, end_id: int = NetworkConfig.end_id) -> NetworkConfig:

@@ -15,8 +15,7 @@ from torch import distributed
 
 from wikilm.errors import WikilmError, describe
 from wikilm.model.device import choose_device
-from wikilm.training.distributed import Ranks
-from wikilm.training.hardware import memory_advice
+from wikilm.training.hardware import World, memory_advice
 from wikilm.training.job import Job
 from wikilm.training.launch import MARK, STOP_FILE, stop_requests
 from wikilm.training.step import Trainer
@@ -27,23 +26,23 @@ PEER_TIMEOUT = timedelta(minutes=10)  # for a rank that hangs; one that dies is 
 
 
 def main(job_file: Path, start: int) -> None:
-    with stop_requests(patient=True) as stop:
+    with stop_requests(always_wait=True) as stop:
         try:
             job = Job.load(job_file)
             threading.Thread(target=_watch, args=(job, stop), daemon=True).start()
-            ranks = _join()
+            world = _join()
             with memory_advice(job.params, len(job.vocabulary)):
-                trainer = run_loop(job, ranks, start, lambda event: _send(**asdict(event)), stop)
-                _check_agreement(trainer, ranks)
+                trainer = run_loop(job, world, start, lambda event: _send(**asdict(event)), stop)
+                _check_agreement(trainer, world)
         except (WikilmError, OSError) as error:
             _send(error=describe(error) if isinstance(error, OSError) else str(error))
             os._exit(1)  # an orderly exit would wait for the other ranks
-        if ranks.leads:
+        if world.is_main:
             _send(finished=True)
         distributed.destroy_process_group()
 
 
-def _join() -> Ranks:
+def _join() -> World:
     if "RANK" not in os.environ:
         raise WikilmError("WIKILM_LAUNCHER gave its processes no RANK; end it with torchrun and its options")
     device = choose_device()
@@ -60,19 +59,19 @@ def _join() -> Ranks:
             "processes cannot share an Apple GPU; unset WIKILM_PROCESSES, or set WIKILM_DEVICE=cpu"
         )
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=PEER_TIMEOUT)
-    return Ranks(device, distributed.get_rank(), distributed.get_world_size())
+    return World(device, distributed.get_rank(), distributed.get_world_size())
 
 
-def _check_agreement(trainer: Trainer, ranks: Ranks) -> None:
-    """Ranks exchange gradients and never weights, so unlike machines could drift apart unseen."""
+def _check_agreement(trainer: Trainer, world: World) -> None:
+    """Ranks exchange gradients and never weights, so different machines could drift apart unnoticed."""
     gap = 0.0
     for weight in trainer.network.state_dict().values():
-        leaders = weight.clone()
-        distributed.broadcast(leaders, src=0)
-        gap = max(gap, (leaders - weight).abs().max().item())
+        reference = weight.clone()
+        distributed.broadcast(reference, src=0)
+        gap = max(gap, (reference - weight).abs().max().item())
     if gap:
         _send(
-            warning=f"rank {ranks.rank}'s weights differ from rank 0's by up to {gap:.1e}; use like machines"
+            warning=f"rank {world.rank}'s weights differ from rank 0's by up to {gap:.1e}; use identical machines"
         )
 
 

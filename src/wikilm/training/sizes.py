@@ -30,17 +30,17 @@ def needed_bytes(params: TrainParams, words: int) -> int:
     tables = words * embedding + config.pairs * min(PAIR_WIDTH, embedding)
     matrices = layers * (2 * hidden**2 + 2 * hidden * embedding)
     scored = words if params.loss == "full" else min(params.negatives, words)
-    places = params.last_trained_window and params.last_trained_window + params.seq_len
-    of_a_token = layers * 2 * hidden + 4 * embedding + 2 * scored + places
+    positions = params.last_trained_window and params.last_trained_window + params.seq_len
+    of_a_token = layers * 2 * hidden + 4 * embedding + 2 * scored + positions
     of_a_stream = 8 * params.seq_len + layers * hidden + 32 * params.last_trained_window
     numbers = 2 * tables + 4 * matrices + params.batch * params.seq_len * of_a_token
     return 4 * (numbers + params.streams * of_a_stream)
 
 
-def cure(params: TrainParams, words: int) -> str:
+def memory_fix(params: TrainParams, words: int) -> str:
     """Name the size that costs the most beyond its default."""
-    usual = TrainParams()
-    needs = {name: needed_bytes(replace(params, **{name: getattr(usual, name)}), words) for name in SIZES}
+    default = TrainParams()
+    needs = {name: needed_bytes(replace(params, **{name: getattr(default, name)}), words) for name in SIZES}
     name = min(needs, key=needs.__getitem__)
     if needs[name] >= needed_bytes(params, words):
         return f"halve train.batch ({params.batch}) and double train.accumulate, or lower vocab.max_words"
@@ -57,7 +57,7 @@ def check_memory(params: TrainParams, words: int, available: int | None = None) 
     if available and needed > available:
         raise WikilmError(
             f"training needs at least {needed / 1e9:,.1f} GB of memory, and has {available / 1e9:,.1f} GB; "
-            + cure(params, words)
+            + memory_fix(params, words)
         )
 
 

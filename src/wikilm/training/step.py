@@ -14,14 +14,13 @@ from wikilm.model.catalog import NetworkConfig
 from wikilm.model.device import fp32_precision
 from wikilm.model.network import Masks, Network, build_network
 from wikilm.training.batches import PADDING
-from wikilm.training.distributed import Ranks
-from wikilm.training.hardware import CudaGraph, choose_dtype
+from wikilm.training.hardware import CudaGraph, World, choose_dtype
 from wikilm.training.loss import CopyGradient, Negatives, TrainingLoss, autograd_copy_gradient
 from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, dense_optimizer, merge_ids
 from wikilm.training.params import TrainParams
 
 FP16_SCALE = 1024.0  # lifts small gradients into the range of fp16
-PAIR_PACE = 0.5  # of the words' learning rate; most pairs are seen once, and would overshoot
+PAIR_LR_SCALE = 0.5  # of the words' learning rate; most pairs are seen once, and would overshoot
 FEW_TOKENS = 200_000  # training on fewer takes less time than compiling the copy head's gradient
 
 
@@ -69,7 +68,7 @@ class _Touched:
     """The rows of some tables that a step touches, and their gradients."""
 
     rows: Tensor  # [rows]
-    places: Tensor  # among those, of each id that the step uses
+    positions: Tensor  # among those, of each id that the step uses
     gradients: dict[str, Tensor]  # by table: [rows, width]
 
 
@@ -80,11 +79,11 @@ class Trainer:
         self,
         params: TrainParams,
         vocabulary: Vocabulary,
-        ranks: Ranks,
+        world: World,
         graph: bool = False,
         steps: int | None = None,
     ) -> None:
-        device = ranks.device
+        device = world.device
         if device.type == "cuda" and device.index is not None:
             torch.cuda.set_device(device)  # streams and graphs are made on the current one
         self.network = new_network(params, vocabulary).to(device)
@@ -102,8 +101,8 @@ class Trainer:
 
             self.copy_gradient = copy_gradient
 
-        self._params, self._ranks = params, ranks
-        self._parts = ranks.share(params.streams, params.accumulate)
+        self._params, self._world = params, world
+        self._parts = world.share(params.streams, params.accumulate)
         self._head = replace(self.network.head, window=params.trained_window)
         self._state = self.network.initial_state(params.streams)
         self._memory = self._head.new_memory(params.streams, params.trained_window)
@@ -126,7 +125,7 @@ class Trainer:
         self._flat_gradient = torch.zeros(sum(sizes), device=device)
         self._gradients = list(map(Tensor.view_as, self._flat_gradient.split(sizes), self._dense.values()))
         self._graph = graph
-        self._run = CudaGraph(self._learn) if graph else self._learn
+        self._run = CudaGraph(self._forward_backward_update) if graph else self._forward_backward_update
 
     def widen(self) -> None:
         """Let the copy head look further back from now on."""
@@ -135,23 +134,25 @@ class Trainer:
             self._memory = self._head.new_memory(self._params.streams, window)
             for name, tensor in narrow.items():
                 self._memory[name][:, -tensor.shape[1] :] = tensor
-            self._run = CudaGraph(self._learn) if self._graph else self._learn
+            self._run = (
+                CudaGraph(self._forward_backward_update) if self._graph else self._forward_backward_update
+            )
 
     def step(self, ids: Tensor, step: int, lr: float) -> None:
         """Learn from ids [seq_len + 1, streams]. The seed and `step` fix every random draw."""
-        chance = random.Random(f"{self._params.seed} {step}")
-        self._negatives.draw(chance.random())
-        self._dropout.draw(chance.getrandbits(63))
+        draws = random.Random(f"{self._params.seed} {step}")
+        self._negatives.draw(draws.random())
+        self._dropout.draw(draws.getrandbits(63))
         self._ids.copy_(ids)
         self._lr.fill_(lr)
-        with fp32_precision(self._ranks.device, "ieee" if self.dtype == torch.float32 else "tf32"):
+        with fp32_precision(self._world.device, "ieee" if self.dtype == torch.float32 else "tf32"):
             self._run()
         for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
             if isinstance(optimizer, WhitenedMomentum):
-                optimizer.observe(gradient, step)
+                optimizer.refresh_whitener(gradient, step)
         self.lap("update")
 
-    def _learn(self) -> None:
+    def _forward_backward_update(self) -> None:
         ids = self._ids.clamp(min=0)
         touched = [self._touch(torch.cat([ids.flatten(), self._negatives.ids]), "embedding.weight", "bias")]
         if self.network.pairs is not None:
@@ -163,25 +164,25 @@ class Trainer:
         # Every rank knows all the step's words, so the touched rows are all that they need exchange.
         gradients = [
             self._flat_gradient,
-            *(gradient for some in touched for gradient in some.gradients.values()),
+            *(gradient for part in touched for gradient in part.gradients.values()),
         ]
-        self._ranks.add_up(gradients)
+        self._world.all_reduce(gradients)
         if self.dtype == torch.float16:
             for gradient in gradients:
-                gradient.nan_to_num_(0, 0, 0).div_(self._scale)  # what overflowed sits this step out
+                gradient.nan_to_num_(0, 0, 0).div_(self._scale)  # zero the gradients that are not finite
         self._update(touched)
 
     def _touch(self, ids: Tensor, *tables: str) -> _Touched:
-        rows, places = merge_ids(ids.flatten(), self.fixed_shapes)
+        rows, positions = merge_ids(ids.flatten(), self.fixed_shapes)
         gradients = {name: self._lr.new_zeros(len(rows), self._tables[name].shape[1]) for name in tables}
-        return _Touched(rows, places.view_as(ids), gradients)
+        return _Touched(rows, positions.view_as(ids), gradients)
 
     def _add_gradients(
         self, streams: slice, ids: Tensor, words: _Touched, pairs: _Touched | None = None
     ) -> None:
         inputs = embedding(ids[:-1], self._head.table).requires_grad_()
         pair_inputs = (
-            embedding(pairs.rows[pairs.places[:, streams]], self._tables["pairs"]) if pairs else None
+            embedding(pairs.rows[pairs.positions[:, streams]], self._tables["pairs"]) if pairs else None
         )
         state, memory = ({name: kept[name][streams] for name in kept} for kept in (self._state, self._memory))
         outputs, state = self.network.read(
@@ -200,18 +201,18 @@ class Trainer:
         )
         for total, gradient in zip(self._gradients, of_dense, strict=True):
             total += gradient
-        of_tokens, of_negatives = words.places.split([self._ids.numel(), len(self._negatives.ids)])
-        places = of_tokens.view_as(self._ids)[:, streams]
+        of_tokens, of_negatives = words.positions.split([self._ids.numel(), len(self._negatives.ids)])
+        positions = of_tokens.view_as(self._ids)[:, streams]
         vectors, biases = words.gradients["embedding.weight"], words.gradients["bias"][:, 0]
-        vectors.index_add_(0, places[:-1].flatten(), of_inputs.flatten(0, 1))
-        vectors.index_add_(0, places[1:].flatten(), head.target_vectors)
+        vectors.index_add_(0, positions[:-1].flatten(), of_inputs.flatten(0, 1))
+        vectors.index_add_(0, positions[1:].flatten(), head.target_vectors)
         vectors.index_add_(0, of_negatives, head.negative_vectors)
-        biases.index_add_(0, places[1:].flatten(), head.target_biases)
+        biases.index_add_(0, positions[1:].flatten(), head.target_biases)
         biases.index_add_(0, of_negatives, head.negative_biases)
         if pairs:  # a pair's vector is added to its word's, and so has the same gradient
             total = pairs.gradients["pairs"]
             total.index_add_(
-                0, pairs.places[:, streams].flatten(), of_inputs.flatten(0, 1)[:, : total.shape[1]]
+                0, pairs.positions[:, streams].flatten(), of_inputs.flatten(0, 1)[:, : total.shape[1]]
             )
         for kept, new in ((self._state, state), (self._memory, memory)):
             for name, tensor in new.items():
@@ -220,11 +221,11 @@ class Trainer:
 
     def _update(self, touched: list[_Touched]) -> None:
         row_lr = self._lr * self._params.embedding_lr_scale
-        for some in touched:
-            first = torch.searchsorted(some.rows, some.rows) if self.fixed_shapes else slice(None)
-            for name, gradient in some.gradients.items():
+        for part in touched:
+            first = torch.searchsorted(part.rows, part.rows) if self.fixed_shapes else slice(None)
+            for name, gradient in part.gradients.items():
                 self._row_optimizers[name].step(
-                    some.rows, gradient[first], row_lr * PAIR_PACE if name == "pairs" else row_lr
+                    part.rows, gradient[first], row_lr * PAIR_LR_SCALE if name == "pairs" else row_lr
                 )
 
         norm = torch.linalg.vector_norm(self._flat_gradient)
@@ -234,23 +235,23 @@ class Trainer:
 
     def snapshot(self) -> dict[str, Tensor]:
         """All that a resumed run needs, the same on every rank. All ranks must call this together."""
-        shared = self._of_streams()
+        shared = self._stream_state()
         mine = slice(self._parts[0].start, self._parts[-1].stop) if self._parts else slice(0)
         for name, tensor in shared.items():
             shared[name] = torch.zeros_like(tensor)
             shared[name][mine] = tensor[mine]
         shared["loss"] = self.loss.clone()
         for tensor in shared.values():  # one by one, since ids must not become floats
-            self._ranks.add_up([tensor])
-        return self._learnt() | shared
+            self._world.all_reduce([tensor])
+        return self._weights_and_optimizers() | shared
 
     def restore(self, snapshot: Mapping[str, Tensor]) -> None:
-        for name, tensor in (self._learnt() | self._of_streams()).items():
+        for name, tensor in (self._weights_and_optimizers() | self._stream_state()).items():
             tensor.copy_(snapshot[name].view_as(tensor))  # a stored state may have a leading axis of one
-        if self._ranks.leads:
+        if self._world.is_main:
             self.loss.copy_(snapshot["loss"])
 
-    def _learnt(self) -> dict[str, Tensor]:
+    def _weights_and_optimizers(self) -> dict[str, Tensor]:
         optimizers: dict[str, RowRMSprop | Adam | WhitenedMomentum] = {
             **self._row_optimizers,
             **dict(zip(self._dense, self._dense_optimizers, strict=True)),
@@ -260,5 +261,5 @@ class Trainer:
             tensors |= {f"optimizer.{name}.{key}": tensor for key, tensor in optimizer.state.items()}
         return tensors
 
-    def _of_streams(self) -> dict[str, Tensor]:
+    def _stream_state(self) -> dict[str, Tensor]:
         return {f"carried.{name}": tensor for name, tensor in (self._state | self._memory).items()}

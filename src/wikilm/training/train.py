@@ -1,4 +1,4 @@
-"""A training run from top to bottom: resume or start, loop here or on ranks, hand back the best network."""
+"""A training run from top to bottom: resume or start, loop here or on ranks, return the best network."""
 
 import math
 import threading
@@ -15,10 +15,10 @@ from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
 from wikilm.model.store import network_with, read_model
 from wikilm.progress import brief, progress, say
-from wikilm.training.batches import Batch, Batches, ShuffledText
-from wikilm.training.checkpoints import Checkpoint, Record, Row
-from wikilm.training.distributed import Ranks
+from wikilm.training.batches import Batch, BatchLoader, ShuffledText
+from wikilm.training.checkpoints import Checkpoint, Row, RunState
 from wikilm.training.hardware import (
+    World,
     choose_dtype,
     fit_threads,
     gpu_bytes,
@@ -37,7 +37,7 @@ LARGEST_LOSS = 700  # past this, a perplexity is no longer a finite number
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainingResult:
     network: Network  # the best, on the CPU
     metrics: dict[str, float]
     history: list[Row]
@@ -51,25 +51,25 @@ def train(
     scratch: Path,
     listen: Listener,
     parent: Path | None = None,
-) -> Trained:
-    """Train, going on from the checkpoints in `scratch`.
+) -> TrainingResult:
+    """Train, resuming from the checkpoints in `scratch`.
 
     Ctrl-C or SIGTERM leaves a checkpoint there and raises KeyboardInterrupt.
     """
     job = Job(params, encoded, vocab, scratch, parent)
     with memory_advice(params, len(job.vocabulary)):
-        record = job.checkpoints.recover()
-        if not _is_finished(job, record):
-            _train_on(job, record, listen)
+        state = job.checkpoints.recover()
+        if not _is_finished(job, state):
+            _start(job, state, listen)
         return _result(job)
 
 
-def _is_finished(job: Job, record: Record) -> bool:
-    return record.step == job.steps or record.has_stalled(job.params.patience)
+def _is_finished(job: Job, state: RunState) -> bool:
+    return state.step == job.steps or state.has_stalled(job.params.patience)
 
 
-def _train_on(job: Job, record: Record, listen: Listener) -> None:
-    params, step = job.params, record.step
+def _start(job: Job, state: RunState, listen: Listener) -> None:
+    params, step = job.params, state.step
     job.vocabulary.require_match(job.encoded, str(job.vocab))
     fit_threads()
     command = launcher()
@@ -83,7 +83,7 @@ def _train_on(job: Job, record: Record, listen: Listener) -> None:
     if step:
         say(f"train: resuming from the checkpoint of step {step:,}")
     elif job.parent:
-        say(f"train: going on from the model in {job.parent}")
+        say(f"train: fine-tuning the model in {job.parent}")
 
     with stop_requests() as stop, progress("train", total, "tokens", step * params.step_tokens) as advance:
 
@@ -97,125 +97,125 @@ def _train_on(job: Job, record: Record, listen: Listener) -> None:
             listen(event)
 
         if device:
-            run_loop(job, Ranks(device), record.step, show, stop)
+            run_loop(job, World(device), state.step, show, stop)
         else:
-            run_ranks(job, command, record.step, show, stop)
+            run_ranks(job, command, state.step, show, stop)
     if stop.is_set():
         raise _interruption(job)
 
 
-def run_loop(job: Job, ranks: Ranks, start: int, listen: Listener, stop: threading.Event) -> Trainer:
+def run_loop(job: Job, world: World, start: int, listen: Listener, stop: threading.Event) -> Trainer:
     """Train from the checkpoint of step `start` until the end, or until `stop`; leave a checkpoint there.
 
     Every process that trains runs this, whether alone or as one rank of many.
     """
-    params, record = job.params, Record()
+    params, state = job.params, RunState()
     text = ShuffledText(job.train, params.seed)
-    with Batches(text, params, ranks.device, range(start, job.steps)) as batches:
-        trainer = Trainer(params, job.vocabulary, ranks, wants_cuda_graph(ranks), job.steps)
+    with BatchLoader(text, params, world.device, range(start, job.steps)) as batches:
+        trainer = Trainer(params, job.vocabulary, world, wants_cuda_graph(world), job.steps)
         if start > job.widen_at:
             trainer.widen()
         if start:
             checkpoint = job.checkpoints.load(start)
             trainer.restore(checkpoint.tensors)
-            record = checkpoint.record
+            state = checkpoint.state
             del checkpoint
         elif job.parent:
             inherit(trainer.network, job.vocabulary, read_model(job.parent))
-        pace = _Pace()
-        for batch in pace.waiting_for(iter(batches)):
-            if record.step == job.widen_at:
+        throughput = _Throughput()
+        for batch in throughput.waiting_for(iter(batches)):
+            if state.step == job.widen_at:
                 trainer.widen()
-            lr = learning_rate(params, record.step, job.steps) * (params.parent_lr_scale if job.parent else 1)
-            trainer.step(batch.ids, record.step, lr)
-            record.step += 1
-            record.tokens += batch.tokens
-            pace.tokens += batch.tokens
+            lr = learning_rate(params, state.step, job.steps) * (params.parent_lr_scale if job.parent else 1)
+            trainer.step(batch.ids, state.step, lr)
+            state.step += 1
+            state.tokens += batch.tokens
+            throughput.tokens += batch.tokens
 
-            validating = record.step % job.eval_every == 0 or record.step == job.steps
-            logging = validating or record.step % params.log_every == 0
-            # Ranks must stop at the same step, and they confer only when they log.
-            stopping = stop.is_set() and ranks.size == 1
+            validating = state.step % job.eval_every == 0 or state.step == job.steps
+            logging = validating or state.step % params.log_every == 0
+            # Ranks must stop at the same step, and they exchange that only when they log.
+            stopping = stop.is_set() and world.size == 1
             if logging:
-                loss, stops = ranks.total(trainer.loss.item(), stop.is_set())
+                loss, stops = world.total(trainer.loss.item(), stop.is_set())
                 trainer.loss.zero_()
                 stopping = stops > 0
-                loss = _checked(loss / record.unlogged_tokens(), job, record.step)
-                metrics = {"loss": loss, "learning_rate": lr, **pace.metrics()}
-                metrics["peak_memory_mb"] = peak_memory_mb(ranks.device)
+                loss = _checked(loss / state.unlogged_tokens(), job, state.step)
+                metrics = {"loss": loss, "learning_rate": lr, **throughput.metrics()}
+                metrics["peak_memory_mb"] = peak_memory_mb(world.device)
                 if validating:
-                    metrics["valid_perplexity"] = _validate(job, trainer.network, ranks, record.step)
-                record.history.append(_row(record, metrics))
-                if ranks.leads:
-                    listen(Logged(record.step, metrics))
+                    metrics["valid_perplexity"] = _validate(job, trainer.network, world, state.step)
+                state.history.append(_row(state, metrics))
+                if world.is_main:
+                    listen(Logged(state.step, metrics))
             if validating or stopping:
                 tensors = trainer.snapshot()
-                if ranks.leads:
-                    job.checkpoints.save(Checkpoint(record, tensors))
-                    listen(job.saved(record.step, record.best_step(record.step) or record.step))
-            if stopping or (validating and record.has_stalled(params.patience)):
+                if world.is_main:
+                    job.checkpoints.save(Checkpoint(state, tensors))
+                    listen(job.saved(state.step, state.best_step(state.step) or state.step))
+            if stopping or (validating and state.has_stalled(params.patience)):
                 break
             if logging:
-                pace.restart()
+                throughput.restart()
     return trainer
 
 
 def _interruption(job: Job) -> KeyboardInterrupt:
     if steps := job.checkpoints.steps():
-        say(f"train: stopped with a checkpoint at step {steps[-1]:,}; the same command goes on from there")
+        say(f"train: stopped with a checkpoint at step {steps[-1]:,}; the same command resumes from there")
     return KeyboardInterrupt()
 
 
-def _result(job: Job) -> Trained:
+def _result(job: Job) -> TrainingResult:
     last = max(job.checkpoints.steps())
-    record = job.checkpoints.load(last).record
-    if not _is_finished(job, record):  # a signal reached the ranks alone
+    state = job.checkpoints.load(last).state
+    if not _is_finished(job, state):  # a signal reached the ranks alone
         raise _interruption(job)
-    best = record.best_step(last) or last
+    best = state.best_step(last) or last
     if last < job.steps:
         say(f"train: stopped early at step {last:,}, since no validation has beaten step {best:,}'s")
     network = network_with(network_config(job.params, job.vocabulary), job.checkpoints.load(best).weights())
     metrics = {
-        "steps": record.step,
-        "tokens": record.tokens,
+        "steps": state.step,
+        "tokens": state.tokens,
         "parameters": sum(weight.numel() for weight in network.parameters()),
-        "epochs": round(record.tokens / job.train.tokens, 3),
+        "epochs": round(state.tokens / job.train.tokens, 3),
         "best_step": best,
-        "best_valid_perplexity": record.validations()[best],
+        "best_valid_perplexity": state.validations()[best],
     }
     paths = {"best": job.checkpoints.path(best), "last": job.checkpoints.path(last)}
-    return Trained(network, metrics, record.history, paths)
+    return TrainingResult(network, metrics, state.history, paths)
 
 
-def _row(record: Record, metrics: dict[str, float]) -> Row:
+def _row(state: RunState, metrics: dict[str, float]) -> Row:
     return Row(
-        step=record.step,
-        tokens=record.tokens,
+        step=state.step,
+        tokens=state.tokens,
         loss=metrics["loss"],
         learning_rate=metrics["learning_rate"],
         valid_perplexity=metrics.get("valid_perplexity"),
     )
 
 
-def _validate(job: Job, network: Network, ranks: Ranks, step: int) -> float:
+def _validate(job: Job, network: Network, world: World, step: int) -> float:
     """The exact perplexity of the validation articles, which the ranks take in turns."""
-    articles = islice(job.valid.articles(job.params.eval_tokens), ranks.rank, None, ranks.size)
-    loss, tokens = ranks.total(*total_loss(network, (article.ids for article in articles)))
+    articles = islice(job.valid.articles(job.params.eval_tokens), world.rank, None, world.size)
+    loss, tokens = world.total(*total_loss(network, (article.ids for article in articles)))
     return math.exp(_checked(loss / tokens, job, step))
 
 
 def _checked(loss: float, job: Job, step: int) -> float:
     if not loss < LARGEST_LOSS:
-        cure = f"lower train.lr (now {job.params.lr:g})"
+        fix = f"lower train.lr (now {job.params.lr:g})"
         if job.params.precision != "fp32":
-            cure += ", or set train.precision to fp32"
+            fix += ", or set train.precision to fp32"
         raise WikilmError(
-            f"training diverged: by step {step} the loss ({loss:g}) is not finite or huge; {cure}"
+            f"training diverged: by step {step} the loss ({loss:g}) is not finite or huge; {fix}"
         )
     return loss
 
 
-class _Pace:
+class _Throughput:
     """Speed since the last log, with validation and checkpoints left out."""
 
     def __init__(self) -> None:
