@@ -15,7 +15,7 @@ LAPTOP = 8 * 10**9
         ({"batch": 10**6, "hidden": 512}, "lower train.batch"),
         ({"seq_len": 60_000, "batch": 64}, "lower train.seq_len"),
         ({"accumulate": 60_000, "copy_window": 512}, "lower train.accumulate"),
-        ({"loss": "full", "batch": 1024}, "train.loss to sampled"),
+        ({"loss": "full", "batch": 1024, "copy_window": 0}, "train.loss to sampled"),
     ],
 )
 def test_a_training_that_cannot_fit_is_refused_by_the_name_of_its_largest_size(changes, culprit):

@@ -71,7 +71,7 @@ def _check_agreement(trainer: Trainer, world: World) -> None:
         gap = max(gap, (reference - weight).abs().max().item())
     if gap:
         _send(
-            warning=f"rank {world.rank}'s weights differ from rank 0's by up to {gap:.1e}; use identical machines"
+            warning=f"rank {world.rank}'s weights differ from rank 0's by {gap:.1e}; use identical machines"
         )
 
 

@@ -125,7 +125,7 @@ class Trainer:
         self._flat_gradient = torch.zeros(sum(sizes), device=device)
         self._gradients = list(map(Tensor.view_as, self._flat_gradient.split(sizes), self._dense.values()))
         self._graph = graph
-        self._run = CudaGraph(self._forward_backward_update) if graph else self._forward_backward_update
+        self._run = CudaGraph(self._learn) if graph else self._learn
 
     def widen(self) -> None:
         """Let the copy head look further back from now on."""
@@ -134,9 +134,7 @@ class Trainer:
             self._memory = self._head.new_memory(self._params.streams, window)
             for name, tensor in narrow.items():
                 self._memory[name][:, -tensor.shape[1] :] = tensor
-            self._run = (
-                CudaGraph(self._forward_backward_update) if self._graph else self._forward_backward_update
-            )
+            self._run = CudaGraph(self._learn) if self._graph else self._learn
 
     def step(self, ids: Tensor, step: int, lr: float) -> None:
         """Learn from ids [seq_len + 1, streams]. The seed and `step` fix every random draw."""
@@ -152,7 +150,7 @@ class Trainer:
                 optimizer.refresh_whitener(gradient, step)
         self.lap("update")
 
-    def _forward_backward_update(self) -> None:
+    def _learn(self) -> None:
         ids = self._ids.clamp(min=0)
         touched = [self._touch(torch.cat([ids.flatten(), self._negatives.ids]), "embedding.weight", "bias")]
         if self.network.pairs is not None:
