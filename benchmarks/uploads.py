@@ -1,4 +1,4 @@
-"""What sending checkpoints to MLflow costs training: its processor time, as a share of the training's time.
+"""What sending checkpoints to MLflow costs training: its time, as a share of the training's.
 
 That is the loss of speed if the two share a core. The store is a local one, so its own work is counted too.
 Run this in a project that has encoded its corpus. It trains with those params, and keeps nothing.
@@ -16,7 +16,7 @@ from wikilm.model.origin import Origin
 from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import ENCODED, PARAMS, VOCAB, project
 from wikilm.tracking.live import live_run
-from wikilm.tracking.outbox import Outbox
+from wikilm.tracking.uploads import Outbox
 from wikilm.training.job import Event, Saved
 from wikilm.training.train import train
 
@@ -35,9 +35,10 @@ def main() -> None:
     sizes: list[int] = []
     send = Outbox.send
 
-    def counted_send(outbox: Outbox) -> float:
-        sends.append(send(outbox))
-        return sends[-1]
+    def counted_send(outbox: Outbox) -> None:
+        before = time.perf_counter()
+        send(outbox)
+        sends.append(time.perf_counter() - before)
 
     os.environ.pop("MLFLOW_TRACKING_URI", None)
     with tempfile.TemporaryDirectory() as folder, patch.object(Outbox, "send", counted_send):
@@ -58,9 +59,7 @@ def main() -> None:
             seconds, sent = time.perf_counter() - started, list(sends)
             tracker.abandon("KILLED")
     print(f"{seconds:.0f} s of training wrote {len(sizes)} checkpoints of {sizes[-1] / 1e6:.0f} MB")
-    print(
-        f"{len(sent)} sendings took {sum(sent):.2f} s; training waited {sum(listening):.3f} s for the tracker"
-    )
+    print(f"sending took {sum(sent):.2f} s; training waited {sum(listening):.3f} s for the tracker")
     print(f"cost: {(sum(sent) + sum(listening)) / seconds:.2%} of the training's time")
 
 

@@ -9,15 +9,11 @@ from contextlib import contextmanager
 import psutil
 import pytest
 import requests
-from mlflow.exceptions import MlflowException
 
-from tests.model.toys import ORIGIN
 from tests.projects import Project, free_port, read_until, stages_run, wait_for
-from wikilm.pipeline.params import FIELDS, read_yaml
+from wikilm.pipeline.params import FIELDS
 from wikilm.pipeline.stopping import is_running
-from wikilm.tracking.address import answers
-from wikilm.tracking.runs import create_run
-from wikilm.tracking.store import Store
+from wikilm.tracking.store import health_problem
 
 
 def test_a_training_is_one_run_that_holds_its_params_curves_results_and_provenance(reference):
@@ -78,7 +74,7 @@ def mlflow_server(folder, port):
     folder.mkdir(exist_ok=True)
     command = ["mlflow", "server", "--port", port, "--workers", 1, "--uvicorn-opts=--log-level error"]
     with Project(folder).start(*command, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false") as server:
-        wait_for(lambda: answers(f"http://127.0.0.1:{port}"))
+        wait_for(lambda: not health_problem(f"http://127.0.0.1:{port}"))
         yield server
 
 
@@ -158,18 +154,3 @@ def test_the_ui_serves_the_projects_runs_and_leaves_no_process_behind(trained):
         ui.terminate()
         assert ui.wait() == 0
         wait_for(lambda: not any(map(is_running, children)))
-
-
-def test_a_job_that_loses_the_race_to_add_its_dataset_still_gets_a_run(trained, monkeypatch):
-    monkeypatch.chdir(trained.root)
-    store = Store(trained.mlflow(), trained.runs()[0].info.experiment_id)
-    log_inputs = store.client.log_inputs
-
-    def collide(*_):
-        store.client.log_inputs = log_inputs
-        raise MlflowException("UNIQUE constraint failed: datasets.experiment_id")
-
-    store.client.log_inputs = collide
-    run = create_run(store, ORIGIN, read_yaml(trained.root / "params.yaml"), tags={})
-    [used] = store.client.get_run(run.info.run_id).inputs.dataset_inputs
-    assert used.dataset.name == "sample-wiki.xml"

@@ -13,8 +13,8 @@ from tests.tracking.runs import BLOCKS, artifacts, file_server, only_run, train_
 from tests.windows import windows_files
 from wikilm.formats.files import write_text
 from wikilm.tracking import live
+from wikilm.tracking.runs import sync
 from wikilm.tracking.store import connect
-from wikilm.tracking.sync import sync
 from wikilm.training.checkpoints import read_weights
 from wikilm.training.job import Saved
 
@@ -22,7 +22,6 @@ from wikilm.training.job import Saved
 @pytest.mark.parametrize("changes", [{}, {"model": "transformer", "copy_window": 16}])
 def test_a_running_run_gives_its_best_checkpoint_to_someone_who_has_nothing_else(store, monkeypatch, changes):
     monkeypatch.setattr(live, "SECONDS_BETWEEN_SENDS", 0.05)
-    monkeypatch.setattr(live, "UPLOADS_SHARE", 1)
     seen = []
 
     def look(event):
@@ -44,7 +43,7 @@ def test_a_running_run_gives_its_best_checkpoint_to_someone_who_has_nothing_else
     assert not Path(".wikilm/outbox").exists()
 
 
-def test_a_stopped_run_sends_its_last_checkpoint_and_goes_on_counting_its_time(store):
+def test_a_stopped_run_sends_its_last_checkpoint_and_keeps_counting_its_time(store):
     def stop(event):
         if isinstance(event, Saved) and event.step == 20:
             raise KeyboardInterrupt
@@ -61,7 +60,7 @@ def test_a_stopped_run_sends_its_last_checkpoint_and_goes_on_counting_its_time(s
 
 def test_a_server_slower_than_the_timeout_gets_the_model_first_and_each_file_once(store, monkeypatch):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "1")
-    monkeypatch.setattr(live.Tracker, "_keep_uploading", lambda self: None)
+    monkeypatch.setattr(live.Tracker, "_keep_sending", lambda self: None)
     with file_server(store, monkeypatch, delay=1.2) as server:
         train_stage()
         run = only_run(connect())

@@ -10,9 +10,12 @@ import mlflow
 import pytest
 
 import wikilm
-from tests.tracking.runs import Files, only_run, serving, train_stage
-from wikilm.tracking.address import check_store
-from wikilm.tracking.store import connect
+from tests.model.toys import ORIGIN
+from tests.tracking.runs import BLOCKS, Files, only_run, serving, train_stage
+from wikilm.formats.files import read_json, write_json
+from wikilm.tracking.runs import create_run
+from wikilm.tracking.store import connect, existing_store
+from wikilm.training.job import Saved
 
 LOAD = """
 import logging, os, sys, wikilm
@@ -43,7 +46,7 @@ def test_loading_from_mlflow_leaves_no_trace_in_the_program_the_folder_or_the_st
 def test_loading_and_checking_make_no_store_where_there_is_none(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before = dict(os.environ)
-    check_store()
+    existing_store()
     with pytest.raises(wikilm.WikilmError, match=r"no MLflow store at .*; cd into the project"):
         wikilm.load("runs:/" + "a" * 32)
     assert (list(tmp_path.iterdir()), dict(os.environ)) == ([], before)
@@ -51,32 +54,31 @@ def test_loading_and_checking_make_no_store_where_there_is_none(tmp_path, monkey
 
 def test_the_experiment_may_be_named_by_its_id(store, monkeypatch):
     monkeypatch.setenv("MLFLOW_EXPERIMENT_ID", number := store.client.create_experiment("theirs"))
-    check_store()
+    existing_store()
     assert connect().experiment == number != store.experiment
 
 
-@pytest.mark.parametrize("function", [check_store, connect])
 @pytest.mark.parametrize(
     ("env", "message"),
     [
         ({}, "wikilm was deleted; run `mlflow experiments restore -x 1`"),
-        ({"MLFLOW_EXPERIMENT_ID": "77"}, "MLFLOW_EXPERIMENT_ID is 77, and the store has no such"),
+        ({"MLFLOW_EXPERIMENT_ID": "77"}, "find the experiment 77 .*unset MLFLOW_EXPERIMENT_ID"),
         ({"MLFLOW_EXPERIMENT_ID": "0", "MLFLOW_EXPERIMENT_NAME": "mine"}, "that of Default, but .* is mine"),
     ],
 )
-def test_an_experiment_that_cannot_be_used_is_foreseen(store, monkeypatch, function, env, message):
+def test_an_experiment_that_cannot_be_used_is_foreseen(store, monkeypatch, env, message):
     store.client.delete_experiment(store.experiment)
     for name, value in env.items():
         monkeypatch.setenv(name, value)
     with pytest.raises(wikilm.WikilmError, match=message):
-        function()
+        existing_store()
 
 
 def test_a_damaged_database_and_a_bad_gateway_are_foreseen(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mlflow.db").write_text("not a database " * 20)
-    with pytest.raises(wikilm.WikilmError, match=r"mlflow\.db is not a sound MLflow database"):
-        check_store()
+    with pytest.raises(wikilm.WikilmError, match=r"mlflow\.db: .*not a database.*move it away"):
+        existing_store()
 
     class Gateway(Files):
         def do_GET(self):
@@ -86,7 +88,7 @@ def test_a_damaged_database_and_a_bad_gateway_are_foreseen(tmp_path, monkeypatch
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url)
         with pytest.raises(wikilm.WikilmError, match="the error 502; start it"):
-            check_store()
+            existing_store()
 
 
 @pytest.mark.parametrize("uri", ["databricks", "databricks://profile"])
@@ -101,4 +103,43 @@ def test_databricks_gets_a_path_for_a_name_and_chooses_where_files_go(monkeypatc
     assert made == [("/Shared/wikilm", None)]
     monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "mine")
     with pytest.raises(wikilm.WikilmError, match="write /Users/YOUR-LOGIN/mine"):
-        check_store()
+        existing_store()
+
+
+def test_a_job_that_loses_the_race_to_add_its_dataset_still_gets_a_run(store):
+    log_inputs = store.client.log_inputs
+
+    def collide(*_):
+        store.client.log_inputs = log_inputs
+        raise mlflow.MlflowException("UNIQUE constraint failed: datasets.experiment_id")
+
+    store.client.log_inputs = collide
+    run = create_run(store, ORIGIN, BLOCKS, tags={})
+    [used] = store.client.get_run(run.info.run_id).inputs.dataset_inputs
+    assert used.dataset.name == "wiki.xml"
+
+
+def test_a_project_that_was_moved_takes_its_runs_and_models_along(store, tmp_path, monkeypatch):
+    train_stage()
+    (moved := tmp_path / "moved").mkdir()
+    for name in ("mlflow.db", "mlruns"):
+        Path(name).rename(moved / name)
+    monkeypatch.chdir(moved)
+    run = only_run(connect())
+    assert run.info.artifact_uri.startswith(moved.as_uri())
+    assert wikilm.load(run.info.run_id).generate() == wikilm.load(tmp_path / "model").generate()
+
+
+def test_a_checkpoint_whose_run_logged_no_copy_window_loads_without_one(store):
+    """As the first release stored it. Today's defaults would add a copy head and word pairs."""
+
+    def stop(event):
+        if isinstance(event, Saved):
+            raise KeyboardInterrupt
+
+    later = {"copy_window": 0, "pair_bits": 0, "topic_span": 0}
+    with pytest.raises(KeyboardInterrupt):
+        train_stage(stop, **later)
+    origin = read_json(path := next(Path("mlruns").rglob("origin.json")))
+    write_json(path, origin | {"params": {k: v for k, v in origin["params"].items() if k not in later}})
+    assert wikilm.load(only_run(store).info.run_id).network.config.copy_window == 0

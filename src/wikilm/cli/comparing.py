@@ -33,8 +33,8 @@ def compare(
     from dataclasses import asdict
 
     from wikilm.comparison import views
-    from wikilm.comparison.gathering import Finder
-    from wikilm.comparison.judging import judge, ranked
+    from wikilm.comparison.candidates import Finder
+    from wikilm.comparison.verdicts import judge, ranked
 
     page = html if html is None or str(html) == "-" else html.absolute()
     os.chdir(root := project())

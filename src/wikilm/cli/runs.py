@@ -57,20 +57,20 @@ def summary(strict: bool) -> None:
     if not changes and key != _model_key():
         changes.append("train has run again since evaluate did")
     moved_on = f"the workspace has moved on since these results ({in_brief(changes)}); run `dvc repro`"
-    faults = [moved_on] if changes else []
+    errors = [moved_on] if changes else []
     if not evaluate["test_perplexity"] < evaluate["test_unigram_perplexity"]:
-        faults.append("the model does not beat the unigram model; check the last change to code or params")
+        errors.append("the model does not beat the unigram model; check the last change to code or params")
     if strict and changes:
-        raise WikilmError("\n".join(faults))
+        raise WikilmError("\n".join(errors))
 
-    # What the corpus stages last wrote may be about another corpus than the figures are.
+    # What the corpus stages last wrote may be about another corpus than the metrics are.
     encode, source = ({}, None) if changes else (_metrics("encode"), _metrics("ingest").get("source"))
     lines = [f"{'AN EARLIER MODEL' if changes else 'Model'}: {_named(key, source)}"]
     click.echo(printable("\n".join([*lines, *summary_lines(evaluate, encode, read_samples(SAMPLES)[0])])))
     for warning in filter(None, [overlap_warning(encode.get("test_overlap", 0)), changes and moved_on]):
         say(f"warning: {warning}")
-    if strict and faults:
-        raise WikilmError(faults[0])
+    if strict and errors:
+        raise WikilmError(errors[0])
     if not (strict or changes):
         click.echo(NEXT_STEPS)
 
@@ -97,14 +97,11 @@ def _evaluated_model() -> str | None:
 
 def _named(key: str | None, source: str | None) -> str:
     """A model by its key, its corpus and its MLflow run, as far as they are known."""
-    from wikilm.tracking.address import is_empty, tracking_uri
+    from wikilm.tracking.store import existing_store, explained
 
     run = None
-    if key and not is_empty(tracking_uri()):
-        from wikilm.tracking.store import existing_store, explained
-
-        with suppress(WikilmError), explained("cannot find the run"):  # the figures need no server
-            run = (store := existing_store()) and store.find(key)
+    with suppress(WikilmError), explained("cannot find the run"):  # the metrics need no server
+        run = store.find(key) if key and (store := existing_store()) else None
     source = run.data.params.get("ingest.source", source) if run else source
     parent = origin.parent if (origin := _origin()) and origin.key == key else None
     parent = run.data.tags.get("wikilm.parent_run", parent) if run else parent
@@ -138,9 +135,14 @@ def ui(port: int, hosts: tuple[str, ...], browser: bool) -> None:
     """
     import webbrowser
 
-    from wikilm.tracking.address import is_databricks, is_server, tracking_uri, without_password
-    from wikilm.tracking.processes import mark_dead_runs
-    from wikilm.tracking.store import connect, explained
+    from wikilm.tracking.store import (
+        connect,
+        explained,
+        is_databricks,
+        is_http,
+        tracking_uri,
+        without_password,
+    )
     from wikilm.tracking.ui import choose_port, run_page, runs_page, serving
 
     os.chdir(project())
@@ -148,7 +150,7 @@ def ui(port: int, hosts: tuple[str, ...], browser: bool) -> None:
         raise WikilmError("Databricks has the UI of its own runs; open Experiments in your workspace")
     store = connect()
     with suppress(WikilmError), explained("cannot mark runs"):  # a team's server may let us read and no more
-        mark_dead_runs(store)
+        store.mark_dead_runs()
 
     def show(address: str) -> None:
         page = address + runs_page(store)
@@ -160,7 +162,7 @@ def ui(port: int, hosts: tuple[str, ...], browser: bool) -> None:
         if browser:
             webbrowser.open(page)
 
-    if is_server(tracking_uri()):
+    if is_http(tracking_uri()):
         show(without_password(tracking_uri()).rstrip("/"))
         return
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -185,7 +187,7 @@ def sync() -> None:
     from dataclasses import asdict
 
     from wikilm.pipeline.params import read_params
-    from wikilm.tracking.sync import sync as sync_run
+    from wikilm.tracking.runs import sync as sync_run
 
     os.chdir(project())
     run, lacking = sync_run({name: asdict(block) for name, block in read_params(PARAMS).items()})

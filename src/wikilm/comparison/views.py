@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wikilm.comparison.judging import BASELINE, BETTER, BITS, NOISE, WORSE, Row, Seeds
+from wikilm.comparison.verdicts import BASELINE, BETTER, BITS, NOISE, WORSE, Row, Seeds
 from wikilm.errors import printable
 from wikilm.evaluation.charts import drawing
 from wikilm.evaluation.report import embedded, render
@@ -32,8 +32,8 @@ COLOURS = {BETTER: "#1a7f37", WORSE: "#cf222e"}
 def as_text(rows: list[Row]) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in HEADINGS:
-        wraps, figure = heading in ("run", "params"), heading in ("#", "perplexity", "bits/byte", "time")
-        table.add_column(heading, justify="right" if figure else "left", no_wrap=not wraps, overflow="fold")
+        wraps, number = heading in ("run", "params"), heading in ("#", "perplexity", "bits/byte", "time")
+        table.add_column(heading, justify="right" if number else "left", no_wrap=not wraps, overflow="fold")
     for line in _cells(rows):
         table.add_row(*map(Text, line))
     Console(file=(text := io.StringIO()), width=WIDTH, color_system=None, legacy_windows=False).print(table)
@@ -56,10 +56,10 @@ def _cells(rows: list[Row]) -> list[list[str]]:
     """A line for each row. Those that differ only in their seed stand together, above their mean."""
     first = next((row for row in rows if row.verdict == BASELINE), rows[0])
     lines: list[list[str]] = []
-    for place, row in enumerate(rows):
+    for position, row in enumerate(rows):
         if not row.seeds:
             lines.append(_line(row, first))
-        elif all(earlier.seeds != row.seeds for earlier in rows[:place]):
+        elif all(earlier.seeds != row.seeds for earlier in rows[:position]):
             lines += [*(_line(each, first) for each in rows if each.seeds == row.seeds), _mean(row.seeds)]
     return lines
 
@@ -79,8 +79,8 @@ def _line(row: Row, first: Row) -> list[str]:
         str(row.rank or ""),
         _one_line(row.name),
         "\n".join(params),
-        _figure(row.valid_perplexity, ",.1f"),
-        _figure(row.valid_bits_per_byte, ".3f"),
+        _number(row.valid_perplexity, ",.1f"),
+        _number(row.valid_bits_per_byte, ".3f"),
         "" if row.train_seconds is None else str(timedelta(seconds=round(row.train_seconds))),
         ratio + ("\nof bits/byte" if row.measure == BITS else ""),
         row.verdict,
@@ -102,7 +102,7 @@ def _notes(rows: list[Row]) -> list[str]:
                 size = f"{counted(row.valid_tokens, 'token')} in {counted(row.valid_articles, 'article')}"
             about.setdefault(f"scored on {size} of {row.corpus}'s validation split", []).append(row.name)
     if len(about) == 1:
-        about = {note: ["Every figure"] for note in about}
+        about = {note: ["Every run"] for note in about}
     for row in rows:
         for note in row.notes:
             about.setdefault(note, []).append(row.name)
@@ -117,12 +117,16 @@ def _chart(rows: list[Row]) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
         with drawing(path := Path(folder, "ratios.svg"), 9, 0.9 + 0.32 * len(rows)) as axes:
             axes.axvline(1, color="#59636e", linewidth=1)
-            for place, row in enumerate(rows):
+            for position, row in enumerate(rows):
                 colour = COLOURS.get(row.verdict, "#59636e")
                 if row.ratio_low and row.ratio_high:
-                    axes.hlines(place, row.ratio_low, row.ratio_high, colour, linewidth=2.5)
+                    axes.hlines(position, row.ratio_low, row.ratio_high, colour, linewidth=2.5)
                 axes.plot(
-                    [row.ratio or 0], [place], "s" if row.measure == BITS else "o", color=colour, markersize=6
+                    [row.ratio or 0],
+                    [position],
+                    "s" if row.measure == BITS else "o",
+                    color=colour,
+                    markersize=6,
                 )
             names = [
                 _one_line(row.name)[:40] + (" (bits/byte)" if row.measure == BITS else "") for row in rows
@@ -134,7 +138,7 @@ def _chart(rows: list[Row]) -> str | None:
         return embedded(path)
 
 
-def _figure(value: float | None, pattern: str) -> str:
+def _number(value: float | None, pattern: str) -> str:
     return "" if value is None else format(value, pattern if value < 1e7 else ".2g")
 
 

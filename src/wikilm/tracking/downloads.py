@@ -10,56 +10,59 @@ import mlflow
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.formats.files import read_json
+from wikilm.formats.missing_params import WHEN_MISSING
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import LARGEST
 from wikilm.model.origin import Origin
 from wikilm.model.store import WEIGHTS, network_with, save_model
 from wikilm.progress import say
-from wikilm.tracking.address import is_empty, tracking_uri
-from wikilm.tracking.outbox import CHECKPOINTS, ORIGIN, VOCABULARY
 from wikilm.tracking.packaging import NAME, logged_model
-from wikilm.tracking.store import Store, explained, open_client
-from wikilm.tracking.uploads import patience
+from wikilm.tracking.store import Store, existing_client, explained, tracking_uri
+from wikilm.tracking.uploads import CHECKPOINTS, ORIGIN, VOCABULARY, transfer_timeout
 from wikilm.training.checkpoints import read_weights
 from wikilm.training.params import TrainParams
 
-CURE = "look the run or model up in `wikilm ui`"
+FIX = "look the run or model up in `wikilm ui`"
 ATTEMPTS = 3  # a running run may replace a checkpoint while we fetch it
 
 
 def download(uri: str, folder: Path) -> Path:
     """Fetch a run's or a registered model into `folder`. The caller restores the MLFLOW_ variables."""
     address = os.environ["MLFLOW_TRACKING_URI"] = tracking_uri()  # all that a models:/ URI goes by
-    if is_empty(address):
+    if not (client := existing_client()):
         raise WikilmError(
             f"cannot fetch {uri}, since there is no MLflow store at {address}; "
             "cd into the project that trained it, or set MLFLOW_TRACKING_URI"
         )
-    with explained(f"cannot fetch {uri}", CURE):
-        client, source = open_client(address), uri
+    with explained(f"cannot fetch {uri}", FIX):
+        source = uri
         if whole_run := re.fullmatch(f"runs:/([^/]+)(/{NAME})?/?", uri):
             run = client.get_run(whole_run[1])
             if not (logged := logged_model(client, run)):
                 return _from_checkpoint(Store(client, run.info.experiment_id), run, folder)
             source = f"models:/{logged.model_id}"
-        with patience(0):
+        with transfer_timeout():
             mlflow.artifacts.download_artifacts(source, dst_path=str(folder), tracking_uri=address)
     if not (weights := next(folder.rglob(WEIGHTS), None)):
-        raise WikilmError(f"{uri} holds no wikilm model; {CURE}")
+        raise WikilmError(f"{uri} holds no wikilm model; {FIX}")
     return weights.parent
 
 
+def checkpoint_model(checkpoint: Path, origin: Origin, vocabulary: Vocabulary) -> LanguageModel:
+    config = TrainParams(**WHEN_MISSING["train"] | origin.params).network(len(vocabulary), vocabulary.end_id)
+    if config.layers > LARGEST["layers"]:
+        raise WikilmError(f"{ORIGIN} names {config.layers:,} layers, and the limit is {LARGEST['layers']}")
+    return LanguageModel(network_with(config, read_weights(checkpoint)), vocabulary)
+
+
 def _from_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path) -> Path:
-    with patience(0):
+    with transfer_timeout():
         checkpoint = _best_checkpoint(store, run, folder)
         for name in (ORIGIN, VOCABULARY):
             store.files(run.info.artifact_uri).download_artifacts(name, str(folder))
     origin, vocabulary = Origin(**read_json(folder / ORIGIN)), Vocabulary.load(folder / VOCABULARY)
-    config = TrainParams(**origin.params).network(len(vocabulary), vocabulary.end_id)
-    if config.layers > LARGEST["layers"]:
-        raise WikilmError(f"{ORIGIN} names {config.layers:,} layers, and the limit is {LARGEST['layers']}")
+    model = checkpoint_model(checkpoint, origin, vocabulary)
     step = int(checkpoint.stem.removeprefix("step-"))
-    model = LanguageModel(network_with(config, read_weights(checkpoint)), vocabulary)
     save_model(model, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
     say(f"note: {run.info.run_name} has no finished model, so this is its best checkpoint, of step {step:,}")
     return folder / NAME

@@ -85,6 +85,6 @@ def _zipped_code(path: Path) -> Path:
     """One upload in place of two hundred."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(filter(Path.is_file, PACKAGE.rglob("*"))):
-            if not {"__pycache__", "house"} & set(file.relative_to(PACKAGE).parts):
+            if "__pycache__" not in file.relative_to(PACKAGE).parts:
                 archive.write(file, file.relative_to(PACKAGE.parent))
     return path

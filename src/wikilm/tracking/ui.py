@@ -17,8 +17,7 @@ from mlflow.exceptions import MlflowException
 
 from wikilm.errors import WikilmError
 from wikilm.pipeline.paths import home
-from wikilm.tracking.address import answers, tracking_uri
-from wikilm.tracking.store import ARTIFACTS, Store
+from wikilm.tracking.store import ARTIFACTS, Store, health_problem, tracking_uri
 
 HOST = "127.0.0.1"
 COLUMNS = ("valid_perplexity", "valid_bits_per_byte", "valid_tokens", "train_seconds")
@@ -89,7 +88,7 @@ def serving(port: int, names: Sequence[str] = ()) -> Iterator[tuple[str, subproc
     )
     address = f"http://{HOST}:{port}"
     try:
-        while not answers(address):
+        while health_problem(address):
             if server.poll() is not None:
                 raise WikilmError("MLflow's UI did not start; see its message above")
             time.sleep(0.2)

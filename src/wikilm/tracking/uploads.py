@@ -1,57 +1,66 @@
-"""Sending files to a store that may be slow to take each one."""
+"""Sending files to MLflow. A run's files wait in an outbox on disk, which outlives a kill or an outage."""
 
 import os
 import shutil
 import tempfile
-import threading
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from multiprocessing.pool import ThreadPool  # unlike an executor's, its threads do not hold up Ctrl-C
 from pathlib import Path
 
+from mlflow.entities import Run
+from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repo import ArtifactRepository
 from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 
-from wikilm.formats.files import make_writable
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.formats.files import atomic, make_writable, remove, write_json, write_text
+from wikilm.model.origin import Origin
+from wikilm.pipeline.paths import STATE, home
+from wikilm.tracking.store import Store
 
-SIDE_BY_SIDE = 32
-# A server that passes a file on to S3 is silent until it has done so.
-SECONDS_OF_SILENCE = 120
-SLOWEST_BYTES_A_SECOND = 500_000
+OUTBOX = STATE / "outbox"
+# Among a run's artifacts. With the last two, a checkpoint makes a model.
+CHECKPOINTS = "checkpoints"
+ORIGIN, VOCABULARY = f"{CHECKPOINTS}/origin.json", f"{CHECKPOINTS}/vocab"
+
+PARALLEL_UPLOADS = 32
+LEAST_TIMEOUT, SLOWEST_BYTES_A_SECOND = 120, 500_000
 TIMEOUT = "MLFLOW_HTTP_REQUEST_TIMEOUT"  # MLflow has no other way to set one
-
-_timeouts: list[int] = []  # the usual one, then that of each transfer under way
-_lock = threading.Lock()
 
 
 @contextmanager
-def patience(size: int) -> Iterator[None]:
-    """Let MLflow wait as long as a transfer of this many bytes calls for."""
-    with _lock:
-        if not _timeouts:
-            _timeouts.append(int(os.environ.get(TIMEOUT, SECONDS_OF_SILENCE)))
-        _timeouts.append(seconds := SECONDS_OF_SILENCE + size // SLOWEST_BYTES_A_SECOND)
-        os.environ[TIMEOUT] = str(max(_timeouts))
+def transfer_timeout(size: int = 0) -> Iterator[None]:
+    """Wait as long as this many bytes may take. A server that passes them on to S3 is silent meanwhile."""
+    usual = int(os.environ.get(TIMEOUT, LEAST_TIMEOUT))
+    os.environ[TIMEOUT] = str(max(usual, LEAST_TIMEOUT + size // SLOWEST_BYTES_A_SECOND))
     try:
         yield
     finally:
-        with _lock:
-            del _timeouts[_timeouts.index(seconds, 1)]
-            os.environ[TIMEOUT] = str(max(_timeouts))
-            if len(_timeouts) == 1:
-                _timeouts.clear()
+        os.environ[TIMEOUT] = str(usual)
 
 
-def upload(files: ArtifactRepository, folder: Path) -> None:
-    """Send all that a folder holds."""
-    paths = list(filter(Path.is_file, folder.rglob("*")))
-    for _ in arrivals(files, folder, {path: path.stat().st_size for path in paths}):
-        pass
+def upload(files: ArtifactRepository, folder: Path, arrived: Callable[[Path], None] | None = None) -> None:
+    """Send a folder's files in parallel. The first error is raised once the others have had their turn."""
+
+    def send(path: Path) -> None:
+        name = path.relative_to(folder)
+        if isinstance(files, LocalArtifactRepository):  # Windows does not replace a read-only file
+            make_writable(Path(files.artifact_dir, name))
+        files.log_artifact(str(path), name.parent.as_posix() if name.parent.name else None)
+        if arrived:
+            arrived(path)
+
+    # A file that is still being written has a hidden name.
+    if paths := list(filter(Path.is_file, folder.rglob("[!.]*"))):
+        size = sum(path.stat().st_size for path in paths)
+        with transfer_timeout(size), ThreadPool(min(len(paths), PARALLEL_UPLOADS)) as pool:
+            pool.map(send, paths, chunksize=1)
 
 
 def upload_copies(files: ArtifactRepository, paths: Iterable[Path]) -> None:
-    """DVC's linked outputs are read-only. MLflow would copy that mode, and then fail to replace its copy."""
+    """DVC's linked outputs are read-only, and MLflow would copy that mode."""
     with tempfile.TemporaryDirectory() as folder:
         for path in paths:
             if path.is_dir():
@@ -61,28 +70,68 @@ def upload_copies(files: ArtifactRepository, paths: Iterable[Path]) -> None:
         upload(files, Path(folder))
 
 
-def arrivals(files: ArtifactRepository, root: Path, sizes: dict[Path, int]) -> Iterator[tuple[Path, float]]:
-    """Send files under `root` side by side, and yield each as it arrives, with the processor's time for it.
+class Outbox:
+    """A folder laid out like the run's artifacts. One thread may put files in while another sends."""
 
-    The first fault is raised once the other files have had their turn.
-    """
+    def __init__(self, store: Store, run: Run) -> None:
+        self._folder = home() / OUTBOX / run.info.run_id
+        self._files = store.files(run.info.artifact_uri)
+        self._latest: dict[str, Path] = {}
 
-    def send(path: Path) -> tuple[Path, float] | Exception:
-        started, name = time.thread_time(), path.relative_to(root)
+    def put_description(self, origin: Origin, vocabulary: Vocabulary) -> None:
+        write_json(self._folder / ORIGIN, asdict(origin))
+        vocabulary.save(self._folder / VOCABULARY)
+
+    def put_sample(self, step: int, text: str) -> None:
+        write_text(self._folder / "samples" / f"step-{step:08d}.txt", text)
+
+    def put_checkpoints(self, checkpoints: Mapping[str, Path]) -> None:
+        """Each replaces the one of its kind that is still waiting."""
+        for kind, path in checkpoints.items():
+            if self._latest.get(kind) == path:
+                continue
+            folder = self._folder / CHECKPOINTS / kind
+            with suppress(FileNotFoundError):  # a rank has already replaced it with a later one
+                _link(path, folder / path.name)
+                self._latest[kind] = path
+                with suppress(PermissionError):  # Windows, while it is being sent
+                    remove(*(older for older in folder.iterdir() if older.name != path.name))
+
+    def send(self) -> None:
+        upload(self._files, self._folder, self._arrived)
+
+    def close(self) -> None:
+        """Send the rest, once nothing more will be put in."""
+        self.send()
+        remove(self._folder)
+        with suppress(OSError):
+            self._folder.parent.rmdir()
+
+    def _arrived(self, path: Path) -> None:
+        if path.suffix == ".safetensors":
+            name = path.relative_to(self._folder)
+            with suppress(MlflowException, OSError, NotImplementedError):  # not every store lets us delete
+                for other in self._files.list_artifacts(name.parent.as_posix()):
+                    if other.path < name.as_posix():
+                        self._files.delete_artifacts(other.path)
+        remove(path)
+
+
+def send_leftovers(store: Store) -> None:
+    """Empty the outboxes of the runs that have ended."""
+    for folder in sorted((home() / OUTBOX).glob("*")):
         try:
-            if isinstance(files, LocalArtifactRepository) and Path(files.artifact_dir, name).exists():
-                make_writable(Path(files.artifact_dir, name))  # or Windows would not replace it
-            files.log_artifact(str(path), name.parent.as_posix() if name.parent.name else None)
-        except Exception as error:
-            return error
-        return path, time.thread_time() - started
+            run = store.client.get_run(folder.name)
+        except MlflowException:  # it is in another store
+            continue
+        if run.info.status != "RUNNING":
+            Outbox(store, run).close()
 
-    faults = []
-    with patience(sum(sizes.values())), ThreadPool(max(min(len(sizes), SIDE_BY_SIDE), 1)) as pool:
-        for outcome in pool.imap_unordered(send, sizes):
-            if isinstance(outcome, Exception):
-                faults.append(outcome)
-            else:
-                yield outcome
-    if faults:
-        raise faults[0]
+
+def _link(source: Path, target: Path) -> None:
+    with atomic(target) as temporary:
+        if os.name != "nt":  # where an open file cannot be deleted under any of its names
+            with suppress(OSError):  # not every file system has links
+                temporary.hardlink_to(source)
+        if not temporary.exists():
+            shutil.copyfile(source, temporary)

@@ -1,4 +1,4 @@
-"""Each entry against the first: by which measure, by how much, and whether noise could explain it."""
+"""Each candidate against the first: by which measure, by how much, and whether noise could explain it."""
 
 import math
 import statistics
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikilm.comparison.bootstrap import FEW, Ratio, bits_ratio, perplexity_ratio
-from wikilm.comparison.entries import DONE, Entry
+from wikilm.comparison.candidates import DONE, Candidate
 
 PERPLEXITY, BITS = "perplexity", "bits_per_byte"
 SEED = "train.seed"
@@ -48,19 +48,24 @@ class Row:
     notes: list[str] = field(default_factory=list)
 
 
-def judge(entries: list[Entry]) -> list[Row]:
-    """The baseline is the first entry that has figures."""
-    keys = dict.fromkeys(key for entry in entries for key in entry.settings)
-    values = {key: [entry.settings[key] for entry in entries if key in entry.settings] for key in keys}
+def judge(candidates: list[Candidate]) -> list[Row]:
+    """The baseline is the first candidate that has metrics."""
+    keys = dict.fromkeys(key for candidate in candidates for key in candidate.settings)
+    values = {
+        key: [candidate.settings[key] for candidate in candidates if key in candidate.settings]
+        for key in keys
+    }
     differing = [key for key in keys if any(value != values[key][0] for value in values[key])]
-    rows = [_row(entry, differing) for entry in entries]
-    done = [(entry, row) for entry, row in zip(entries, rows, strict=True) if entry.state == DONE]
-    for entry, row in done:
-        _set_against(done[0][0], entry, row)
-        row.seeds = _seeds([other for other, _ in done if _differ_only_in_seed(entry, other)])
+    rows = [_row(candidate, differing) for candidate in candidates]
+    done = [
+        (candidate, row) for candidate, row in zip(candidates, rows, strict=True) if candidate.state == DONE
+    ]
+    for candidate, row in done:
+        _set_against(done[0][0], candidate, row)
+        row.seeds = _seeds([other for other, _ in done if _differ_only_in_seed(candidate, other)])
     if done:
         done[0][1].verdict = BASELINE
-        _mind_the_seeds([row for _, row in done])
+        _allow_for_seeds([row for _, row in done])
         _rank(done[0][0], done)
     return rows
 
@@ -70,29 +75,29 @@ def ranked(rows: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (row.verdict != BASELINE, row.rank or math.inf, row.state != DONE))
 
 
-def _row(entry: Entry, differing: list[str]) -> Row:
-    metrics = entry.metrics
+def _row(candidate: Candidate, differing: list[str]) -> Row:
+    metrics = candidate.metrics
     tokens, articles = (
         int(metrics[name]) if name in metrics else None for name in ("valid_tokens", "valid_articles")
     )
     return Row(
-        name=entry.name,
-        state=entry.state,
-        params={key: entry.settings[key] for key in differing if key in entry.settings},
-        corpus=str(entry.params["ingest.source"]),
-        run=entry.run,
+        name=candidate.name,
+        state=candidate.state,
+        params={key: candidate.settings[key] for key in differing if key in candidate.settings},
+        corpus=str(candidate.params["ingest.source"]),
+        run=candidate.run,
         valid_perplexity=metrics.get("valid_perplexity"),
         valid_bits_per_byte=metrics.get("valid_bits_per_byte"),
         valid_tokens=tokens,
         valid_articles=articles,
-        train_seconds=entry.seconds,
-        verdict=entry.state,
-        notes=[entry.why] if entry.why else [],
+        train_seconds=candidate.seconds,
+        verdict=candidate.state,
+        notes=[candidate.why] if candidate.why else [],
     )
 
 
-def _set_against(first: Entry, entry: Entry, row: Row) -> None:
-    ours, theirs = first.scores, entry.scores
+def _set_against(first: Candidate, candidate: Candidate, row: Row) -> None:
+    ours, theirs = first.scores, candidate.scores
     if ours and theirs and ours.text == theirs.text:
         shared = min(len(ours.articles), len(theirs.articles))
         if len(ours.articles) != len(theirs.articles):
@@ -104,8 +109,8 @@ def _set_against(first: Entry, entry: Entry, row: Row) -> None:
             row.notes.append(
                 "it has another vocabulary, so perplexities do not compare; its ratio is of bits per byte"
             )
-        if first.params["tokenize.lowercase"] != entry.params["tokenize.lowercase"]:
-            row.notes.append("the lowercase model is flattered, since it never pays for capitals")
+        if first.params["tokenize.lowercase"] != candidate.params["tokenize.lowercase"]:
+            row.notes.append("the lowercase model looks too good, since it never pays for capitals")
         if ratio.low is None:
             row.notes.append("one validation article is too few for an interval")
         elif shared < FEW and ratio.low != ratio.high:
@@ -113,12 +118,14 @@ def _set_against(first: Entry, entry: Entry, row: Row) -> None:
                 f"with {shared} validation articles the interval is too narrow, and shows only whether they "
                 "agree; raise split.valid before you trust it"
             )
-    elif first is entry or (first.key and (first.key, first.metrics) == (entry.key, entry.metrics)):
+    elif first is candidate or (
+        first.key and (first.key, first.metrics) == (candidate.key, candidate.metrics)
+    ):
         row.measure, ratio = PERPLEXITY, Ratio(1.0, 1.0, 1.0)
-    elif not (ours and theirs) and _scored_alike(first, entry):
+    elif not (ours and theirs) and _scored_alike(first, candidate):
         row.measure, ratio = (
             PERPLEXITY,
-            Ratio(entry.metrics["valid_perplexity"] / first.metrics["valid_perplexity"]),
+            Ratio(candidate.metrics["valid_perplexity"] / first.metrics["valid_perplexity"]),
         )
         row.notes.append(
             "an interval needs both runs' article scores; run `dvc fetch`, or evaluate them again"
@@ -126,7 +133,7 @@ def _set_against(first: Entry, entry: Entry, row: Row) -> None:
     else:
         row.verdict = "not comparable"
         row.notes.append(
-            "it was scored on another corpus or split, so no figure compares"
+            "it was scored on another corpus or split, so no metric compares"
             if ours and theirs
             else "nothing shows that it was scored on the same text; run `dvc fetch`, or evaluate both again"
         )
@@ -135,8 +142,8 @@ def _set_against(first: Entry, entry: Entry, row: Row) -> None:
     row.verdict = _verdict(ratio)
 
 
-def _scored_alike(one: Entry, other: Entry) -> bool:
-    limits = {entry.params["evaluate.max_tokens"] for entry in (one, other)}
+def _scored_alike(one: Candidate, other: Candidate) -> bool:
+    limits = {candidate.params["evaluate.max_tokens"] for candidate in (one, other)}
     return one.data is not None and one.data == other.data and len(limits) == 1
 
 
@@ -148,23 +155,29 @@ def _verdict(ratio: Ratio) -> str:
     return BETTER if ratio.high < 1 else WORSE if ratio.low > 1 else NOISE
 
 
-def _differ_only_in_seed(one: Entry, other: Entry) -> bool:
+def _differ_only_in_seed(one: Candidate, other: Candidate) -> bool:
     return (one.settings | {SEED: 0}, one.data) == (other.settings | {SEED: 0}, other.data)
 
 
-def _seeds(group: list[Entry]) -> Seeds | None:
+def _seeds(group: list[Candidate]) -> Seeds | None:
     by_seed = {
-        entry.params[SEED]: entry for entry in reversed(group)
+        candidate.params[SEED]: candidate for candidate in reversed(group)
     }  # a run that is named twice counts once
     if len(by_seed) < 2:
         return None
     members = [by_seed[seed] for seed in sorted(by_seed)]
-    figures = [entry.metrics["valid_perplexity"] for entry in members]
-    names = [entry.name for entry in members]
-    return Seeds(names, statistics.mean(figures), statistics.stdev(figures), min(figures), max(figures))
+    perplexities = [candidate.metrics["valid_perplexity"] for candidate in members]
+    names = [candidate.name for candidate in members]
+    return Seeds(
+        names,
+        statistics.mean(perplexities),
+        statistics.stdev(perplexities),
+        min(perplexities),
+        max(perplexities),
+    )
 
 
-def _mind_the_seeds(rows: list[Row]) -> None:
+def _allow_for_seeds(rows: list[Row]) -> None:
     """The interval knows nothing of the luck of training, but runs with several seeds do."""
     spreads = [row.seeds.deviation / row.seeds.mean for row in rows if row.seeds]
     luck = 2 * math.sqrt(2 * statistics.mean(spread**2 for spread in spreads)) if spreads else 0
@@ -180,17 +193,17 @@ def _mind_the_seeds(rows: list[Row]) -> None:
             row.notes.append("the articles tell it from the first, but another seed alone can do as much")
 
 
-def _rank(first: Entry, done: list[tuple[Entry, Row]]) -> None:
+def _rank(first: Candidate, done: list[tuple[Candidate, Row]]) -> None:
     """By the ratios; if their measures are mixed, by bits per byte, which orders them all."""
-    rows = [(entry, row) for entry, row in done if row.ratio]
+    rows = [(candidate, row) for candidate, row in done if row.ratio]
     mixed = len({row.measure for _, row in rows}) > 1
 
-    def figure(entry: Entry, row: Row) -> float:
-        if mixed and first.scores and entry.scores:
-            pairs = list(zip(first.scores.articles, entry.scores.articles, strict=False))
+    def comparable_ratio(candidate: Candidate, row: Row) -> float:
+        if mixed and first.scores and candidate.scores:
+            pairs = list(zip(first.scores.articles, candidate.scores.articles, strict=False))
             return sum(b.loss + b.spelling for _, b in pairs) / sum(a.loss + a.spelling for a, _ in pairs)
         return row.ratio or 1
 
-    figures = [figure(*each) for each in rows]
-    for (_, row), own in zip(rows, figures, strict=True):
-        row.rank = 1 + sum(other < own for other in figures)
+    ratios = [comparable_ratio(*each) for each in rows]
+    for (_, row), own in zip(rows, ratios, strict=True):
+        row.rank = 1 + sum(other < own for other in ratios)

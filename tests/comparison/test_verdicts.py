@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from tests.evaluation.test_report import Page
-from wikilm.comparison.entries import DEFAULTS, DONE, Entry
-from wikilm.comparison.judging import judge, ranked
+from wikilm.comparison.candidates import DEFAULTS, DONE, Candidate
+from wikilm.comparison.verdicts import judge, ranked
 from wikilm.comparison.views import as_html, as_markdown, as_text
 from wikilm.evaluation.scores import ArticleScore, Scores
+from wikilm.model.origin import Origin
 
 DIFFICULTY = np.linspace(-1, 1, 30)
 
 
-def entry(name, loss, vocabulary="words", text="wiki", articles=30, tokens=100, **params):
+def candidate(name, loss, vocabulary="words", text="wiki", articles=30, tokens=100, **params):
     """`loss` is the mean of a token's."""
     noise = np.random.default_rng(list(name.encode())).normal(0, 0.02, 30)
     losses = (loss + DIFFICULTY + noise - noise.mean())[:articles]
@@ -25,8 +26,14 @@ def entry(name, loss, vocabulary="words", text="wiki", articles=30, tokens=100, 
         "valid_articles": articles,
     }
     params = DEFAULTS | {key.replace("__", "."): value for key, value in params.items()}
-    return Entry(
-        name, DONE, params, metrics=metrics, scores=scores, key=name, data=vocabulary + text, seconds=75
+    return Candidate(
+        name,
+        DONE,
+        params,
+        metrics=metrics,
+        scores=scores,
+        origin=Origin(name, vocabulary + text, "code", {}),
+        seconds=75,
     )
 
 
@@ -34,11 +41,11 @@ def test_each_difference_is_put_in_words_and_the_best_on_validation_comes_first(
     rows = ranked(
         judge(
             [
-                entry("base", 5),
-                Entry("waiting", "queued", DEFAULTS | {"train.lr": 1000}),
-                entry("worse", 5.1, train__hidden=8),
-                entry("equal", 5.001, train__hidden=255),
-                entry("better", 4.9, train__hidden=512),
+                candidate("base", 5),
+                Candidate("waiting", "queued", DEFAULTS | {"train.lr": 1000}),
+                candidate("worse", 5.1, train__hidden=8),
+                candidate("equal", 5.001, train__hidden=255),
+                candidate("better", 4.9, train__hidden=512),
             ]
         )
     )
@@ -50,12 +57,12 @@ def test_each_difference_is_put_in_words_and_the_best_on_validation_comes_first(
         ("waiting", "queued", None),
     ]
     assert rows[1].ratio == pytest.approx(math.exp(-0.1))
-    assert rows[1].params == {"train.hidden": 512, "train.lr": 0.015}
+    assert rows[1].params == {"train.hidden": 512, "train.lr": DEFAULTS["train.lr"]}
 
 
 def test_another_vocabulary_is_judged_by_bits_and_another_text_not_at_all():
     _, subwords, other = judge(
-        [entry("a", 5), entry("b", 4, "subwords", tokens=150), entry("c", 1, text="else")]
+        [candidate("a", 5), candidate("b", 4, "subwords", tokens=150), candidate("c", 1, text="else")]
     )
     assert (subwords.measure, subwords.verdict, subwords.rank) == ("bits_per_byte", "worse", 2)
     assert subwords.ratio == pytest.approx(4 * 150 / (5 * 100))
@@ -65,30 +72,33 @@ def test_another_vocabulary_is_judged_by_bits_and_another_text_not_at_all():
 
 
 def test_a_run_scored_on_fewer_articles_is_compared_on_those_alone():
-    whole, cut = rows = judge([entry("whole", 5), entry("cut", 5, articles=10)])
+    whole, cut = rows = judge([candidate("whole", 5), candidate("cut", 5, articles=10)])
     assert cut.valid_perplexity < 0.6 * whole.valid_perplexity
     assert cut.verdict == "within noise"
     assert "cut: scored on 1,000 tokens in 10 articles" in as_text(rows)
 
 
 def test_a_verdict_from_two_articles_comes_with_a_warning():
-    _, row = judge([entry("a", 5, articles=2), entry("b", 4, articles=2)])
+    _, row = judge([candidate("a", 5, articles=2), candidate("b", 4, articles=2)])
     assert (row.verdict, row.ratio_low < row.ratio < row.ratio_high < 1) == ("better", True)
     assert "with 2 validation articles the interval is too narrow" in row.notes[0]
 
 
 def test_runs_without_article_scores_get_a_ratio_only_on_the_same_shards():
-    entries = [entry("a", 5), entry("b", 4), entry("c", 4, "other")]
-    for each in entries:
+    candidates = [candidate("a", 5), candidate("b", 4), candidate("c", 4, "other")]
+    for each in candidates:
         each.scores = None
-    _, same, other = judge(entries)
+    _, same, other = judge(candidates)
     assert (same.ratio, same.ratio_low, same.verdict) == (pytest.approx(1 / math.e), None, "no interval")
     assert other.verdict == "not comparable"
 
 
 def test_seeds_are_grouped_and_their_spread_tempers_a_verdict():
-    seeds = [entry(f"seed{n}", math.log(figure), train__seed=n) for n, figure in enumerate([100, 104, 108])]
-    rows = judge([seeds[0], entry("lucky", math.log(96), train__hidden=9), *seeds[1:]])
+    seeds = [
+        candidate(f"seed{n}", math.log(perplexity), train__seed=n)
+        for n, perplexity in enumerate([100, 104, 108])
+    ]
+    rows = judge([seeds[0], candidate("lucky", math.log(96), train__hidden=9), *seeds[1:]])
     assert (rows[0].seeds.mean, rows[0].seeds.deviation) == pytest.approx((104, 4))
     assert [row.verdict for row in rows] == ["baseline", "within seeds", "another seed", "another seed"]
     text = as_text(rows)
@@ -99,7 +109,7 @@ def test_seeds_are_grouped_and_their_spread_tempers_a_verdict():
 def test_long_and_hostile_names_stay_text_and_fit_in_120_columns():
     name = "\x1b[2J<script>|[bold]$x^$" + "long" * 30
     many = {f"train__{key}": 7 for key in ("hidden", "embedding", "layers", "batch", "seq_len", "negatives")}
-    rows = judge([entry("a", 5), entry(name, 12, "other", ingest__source="deep/" * 40, **many)])
+    rows = judge([candidate("a", 5), candidate(name, 12, "other", ingest__source="deep/" * 40, **many)])
     text = as_text(rows)
     assert max(map(len, text.splitlines())) <= 120
     assert f"({rows[1].ratio_low:.3f} to {rows[1].ratio_high:.3f})" in text
