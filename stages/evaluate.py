@@ -11,7 +11,7 @@ from wikilm.model.origin import read_origin
 from wikilm.model.store import read_model
 from wikilm.pipeline.paths import ARTICLE_SCORES, COVERAGE, ENCODED, FREQUENCY, MODEL, VALID_SCORES, VOCAB
 from wikilm.pipeline.pins import pinned_parent
-from wikilm.tracking.results import add_to_run
+from wikilm.tracking.runs import add_to_run
 
 
 def main(stage: Stage) -> None:

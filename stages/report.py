@@ -20,7 +20,7 @@ from wikilm.pipeline.paths import (
     SAMPLES,
     metrics_of,
 )
-from wikilm.tracking.results import add_to_run
+from wikilm.tracking.runs import add_to_run
 
 
 def main(stage: Stage) -> None:

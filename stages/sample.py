@@ -13,7 +13,7 @@ from wikilm.inference.samples import (
 from wikilm.inference.shading import shade, write_passage
 from wikilm.model.store import load_model
 from wikilm.pipeline.paths import ENCODED, MODEL, PASSAGE, SAMPLES, SAMPLES_PAGE
-from wikilm.tracking.results import add_to_run
+from wikilm.tracking.runs import add_to_run
 
 
 def main(stage: Stage) -> None:

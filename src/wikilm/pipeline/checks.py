@@ -17,7 +17,7 @@ from wikilm.pipeline.leftovers import check_leftovers
 from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import PARAMS, PIPELINE
 from wikilm.pipeline.pins import check_pins, pinned_parent
-from wikilm.tracking.address import check_store
+from wikilm.tracking.store import existing_store
 from wikilm.training.sizes import check_memory
 
 FEW_WORDS = 100  # the vocabulary is not known yet, and a model that would fit must not be refused
@@ -54,7 +54,7 @@ def find_mistakes(root: Path, mend: bool = False) -> Findings:
     with found.noting():
         worker_count()
     with found.noting():
-        check_store()
+        existing_store()
     if params:
         with found.noting():
             pinned_parent(root)
