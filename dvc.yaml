@@ -1,6 +1,7 @@
-# Each stage lists its params, its outputs, the folders whose code can change its bytes, and last its data.
-# Code comes first because DVC hashes in this order once the stage has ended, and data can take minutes.
+# Each stage lists its params, its outputs, the code that can change its bytes, and last its data. Code comes
+# first because DVC hashes in this order once the stage has ended, and data can take minutes.
 # If you make a stage import from another folder, list it here; `make test` names any that is missing.
+# `wikilm init` makes a project's dvc.yaml from this one, with a digest in place of each stage's source.
 
 stages:
   ingest:
@@ -8,32 +9,29 @@ stages:
     params: [ingest]
     outs: [data/articles]
     metrics: [metrics/ingest.json: { cache: false }]
-    deps: [stages/ingest.py, src/wikilm/formats, src/wikilm/corpus/ingest.py, src/wikilm/corpus/extraction.py,
+    deps: [stages/ingest.py, src/wikilm/formats, src/wikilm/corpus/params.py, src/wikilm/corpus/ingest.py,
+           src/wikilm/corpus/extraction.py,
            src/wikilm/corpus/sources, src/wikilm/corpus/wikitext, "${ingest.source}"]
 
   tokenize:
     cmd: python -m stages.tokenize
     params: [filter, tokenize]
     outs: [data/tokens]
-    deps: [stages/tokenize.py, src/wikilm/formats,
-           src/wikilm/corpus,
-           pinned, data/articles]
+    deps: [stages/tokenize.py, src/wikilm/formats, src/wikilm/corpus, pinned, data/articles]
 
   vocab:
     cmd: python -m stages.vocab
     params: [split, vocab]
     outs: [data/vocab]
     metrics: [metrics/vocab.json: { cache: false }]
-    deps: [stages/vocab.py, src/wikilm/formats, src/wikilm/corpus,
-           pinned, data/tokens]
+    deps: [stages/vocab.py, src/wikilm/formats, src/wikilm/corpus, pinned, data/tokens]
 
   encode:
     cmd: python -m stages.encode
     params: [split]
     outs: [data/encoded]
     metrics: [metrics/encode.json: { cache: false }]
-    deps: [stages/encode.py, src/wikilm/formats, src/wikilm/corpus,
-           data/tokens, data/vocab]
+    deps: [stages/encode.py, src/wikilm/formats, src/wikilm/corpus, data/tokens, data/vocab]
 
   train:
     cmd: python -m stages.train
@@ -66,8 +64,10 @@ stages:
 
   report:
     cmd: python -m stages.report
+    params: []
     outs: [reports/report.html, reports/plots]
-    deps: [stages/report.py, src/wikilm/formats, src/wikilm/model, src/wikilm/evaluation, src/wikilm/inference,
+    deps: [stages/report.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/model,
+           src/wikilm/evaluation, src/wikilm/inference,
            model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
            metrics/evaluate.json, metrics/history.csv, metrics/coverage.csv, metrics/frequency.csv,
            reports/articles.parquet, reports/samples.json, reports/passage.json]

@@ -1,28 +1,18 @@
 """One script for each stage of dvc.yaml, run as `python -m stages.NAME`."""
 
-import gc
 import os
 import sys
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-if sys.argv[0] == "-m":  # a stage is starting
-    gc.disable()  # until `run`: collecting takes a quarter of the time of importing torch and MLflow
+# A clone of wikilm has no wikilm.lock, and runs its own source. That holds for the temporary copy in which
+# DVC runs an experiment too, and for every process that a stage starts.
+_ROOT = Path(__file__).resolve().parent.parent
+if not (_ROOT / "wikilm.lock").exists():
+    sys.path.insert(0, str(_ROOT / "src"))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [sys.path[0], os.environ.get("PYTHONPATH")]))
 
-# DVC runs an experiment in a copy of the project. It, and every process that it starts, must use
-# the copy's code and not the installed one.
-_SOURCE = str(Path(__file__).resolve().parent.parent / "src")
-sys.path.insert(0, _SOURCE)
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_SOURCE, os.environ.get("PYTHONPATH")]))
-
-from wikilm.pipeline.stage import Stage, code_of, run_stage  # noqa: E402
-from wikilm.pipeline.stopping import find_dvc  # noqa: E402
+from wikilm.pipeline.stage import Stage, prepare_stage  # noqa: E402
 
 __all__ = ["Stage", "run"]
 
-# DVC and the code are looked up now, before a stage spends seconds on its imports.
-_code = None
-with suppress(OSError, KeyError):  # started in another way or place, which `run` deals with
-    _code = code_of(sys.orig_argv[-1].removeprefix("stages."))
-run = partial(run_stage, dvc=find_dvc(), code=_code)
+run = prepare_stage()

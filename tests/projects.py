@@ -1,5 +1,6 @@
 """Throwaway projects, driven through the real commands."""
 
+import atexit
 import json
 import os
 import shutil
@@ -10,13 +11,14 @@ import sys
 import tempfile
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
 from tests.waiting import wait_for as wait_for
-from wikilm.pipeline.init import PACKAGE, create_project
+from wikilm.pipeline.init import create_project
+from wikilm.pipeline.lock import PACKAGE, TEMPLATE, read_stages
 from wikilm.pipeline.params import read_yaml, set_params
-from wikilm.pipeline.recipes import apply_recipe
 
 BIN = Path(sys.executable).parent
 IDENTITY = {
@@ -29,11 +31,12 @@ ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "SHELL": "/bin/sh",  # DVC starts the stages with it, and takes this one under cron and in containers
     "WIKILM_DEVICE": "cpu",  # where results repeat to the byte
-    "PYTHONDONTWRITEBYTECODE": "",  # or each stage would compile the project's code again
+    "PYTHONDONTWRITEBYTECODE": "",  # or each stage would compile its code again
+    "PYTHONSAFEPATH": "",  # a command that ran in this process has set it
     **IDENTITY,
 }
-SMALL = {"ingest__source": "examples/sample-wiki.xml", "train__hidden": 32, "train__embedding": 32}
-STAGES = ["ingest", "tokenize", "vocab", "encode", "train", "evaluate", "sample", "report"]
+SMALL = {"train__hidden": 32, "train__embedding": 32}
+STAGES = list(read_stages(TEMPLATE))
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,20 @@ class Project:
     @classmethod
     def create(cls, root, **params):
         """A new project on the sample corpus, with a small model. `train__lr` stands for `train.lr`."""
-        with patch.dict(os.environ, ENVIRONMENT):
-            create_project(root)
-        _borrow_compiled_code(root / "src/wikilm")
-        project = cls(root)
-        apply_recipe(root, "default")
+        project = cls(shutil.copytree(_new_project(), root, dirs_exist_ok=True))
         project.set(**SMALL | params)
+        project.commit()
+        return project
+
+    @classmethod
+    def checkout(cls, root, **params):
+        """The same as a clone of wikilm, whose stages run the source in its own src/."""
+        project = cls.create(root, **params)
+        (root / "wikilm.lock").unlink()
+        shutil.copytree(PACKAGE, root / "src/wikilm")  # with the compiled code, which keeps its dates
+        shutil.copytree(TEMPLATE / ".github", root / ".github")
+        for name in ("dvc.yaml", "pyproject.toml"):
+            shutil.copy(TEMPLATE / name, root)
         project.commit()
         return project
 
@@ -111,13 +122,14 @@ class Project:
         return client.search_runs([experiment], order_by=["start_time"])
 
 
-def _borrow_compiled_code(package):
-    """Spare a project the compiling that the tests have done, which holds if the source keeps its date."""
-    for pattern in ("*.py", "*.pyc", "*.nb[ic]"):
-        for file in PACKAGE.rglob(pattern):
-            copy = package / file.relative_to(PACKAGE)
-            copy.parent.mkdir(exist_ok=True)
-            shutil.copy2(file, copy)
+@cache
+def _new_project():
+    """What `wikilm init` makes. A copy of it is quicker than another."""
+    root = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    with patch.dict(os.environ, ENVIRONMENT):
+        create_project(root)
+    return root
 
 
 def stages_run(output):

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import wikilm
 from tests.corpus.words.ready import byte_level
 from wikilm.cli.commands import wikilm as commands
-from wikilm.pipeline import pinning as pins
+from wikilm.pipeline import inputs as pins
 from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER
 

@@ -1,4 +1,4 @@
-"""Commands that pin something ready-made into the project: a model to go on from, or a tokenizer."""
+"""Commands that pin something ready-made into the project: a model to fine-tune, or a tokenizer."""
 
 from typing import TYPE_CHECKING
 
@@ -8,14 +8,14 @@ from wikilm.pipeline.paths import project
 from wikilm.progress import printable
 
 if TYPE_CHECKING:
-    from wikilm.pipeline.pinning import Pinned
+    from wikilm.pipeline.inputs import Pinned
 
 
 @click.command("start-from")
 @click.argument("model", required=False)
 @click.option("--off", is_flag=True, help="Take the pin out, and train from scratch again.")
 def start_from(model: str | None, off: bool) -> None:
-    """Pin MODEL, so that `dvc repro` goes on from its weights.
+    """Pin MODEL, so that `dvc repro` fine-tunes it.
 
     MODEL is a model's folder, runs:/ID or models:/NAME/VERSION. The text may be the same or new.
     Params that contradict the model's shape or token rules are set, and listed.
@@ -25,7 +25,7 @@ def start_from(model: str | None, off: bool) -> None:
       wikilm start-from model
       wikilm start-from --off
     """
-    from wikilm.pipeline.pinning import pin_parent, unpin_parent
+    from wikilm.pipeline.inputs import pin_parent, unpin_parent
 
     _require_one(model, off, "MODEL")
     root = project()
@@ -53,12 +53,12 @@ def tokenizer(source: str | None, off: bool) -> None:
       wikilm tokenizer openai-community/gpt2
       wikilm tokenizer --off
     """
-    from wikilm.pipeline.pinning import pin_tokenizer, unpin_tokenizer
+    from wikilm.pipeline.inputs import pin_tokenizer, unpin_tokenizer
 
     _require_one(source, off, "FILE_OR_NAME")
     root = project()
     if source:
-        from wikilm.pipeline.pinning import find_tokenizer
+        from wikilm.pipeline.inputs import find_tokenizer
 
         _announce(pin_tokenizer(root, find_tokenizer(source), source))
     elif unpin_tokenizer(root):

@@ -12,7 +12,7 @@ from wikilm.progress import printable, say
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
-    """Make a new project in DIR, with the pipeline, its code and a sample corpus.
+    """Make a new project in DIR, with its params, its stages and a sample corpus.
 
     \b
     Example:
@@ -25,6 +25,25 @@ def init(folder: Path) -> None:
 
 
 @click.command()
+@click.option(
+    "--set-aside", is_flag=True, help="Move files that you have edited to before-upgrade/, and go ahead."
+)
+def upgrade(set_aside: bool) -> None:
+    """Move this project to the installed version of wikilm.
+
+    It keeps your params, data, model and runs, and says which stages will rerun.
+
+    \b
+    Example:
+      wikilm upgrade
+    """
+    from wikilm.pipeline.upgrade import upgrade_project
+
+    for line in upgrade_project(project(), set_aside):
+        click.echo(printable(line))
+
+
+@click.command()
 @click.option("--mend", is_flag=True, help="Delete the half-written files that a killed DVC has left.")
 def check(mend: bool) -> None:
     """Look for mistakes in params.yaml and the set-up, before a long run does.
@@ -34,8 +53,11 @@ def check(mend: bool) -> None:
       wikilm check
     """
     from wikilm.pipeline.checks import find_mistakes
+    from wikilm.tracking.store import existing_store
 
     found = find_mistakes(project(), mend)
+    with found.noting():
+        existing_store()
     for kind, messages in (("warning", found.warnings), ("error", found.errors)):
         for message in messages:
             say(f"{kind}: {message}")
@@ -55,7 +77,7 @@ def check(mend: bool) -> None:
 def fetch(name: str, date: str | None, parts: int | None, mirror: str | None) -> None:
     """Download a wiki's dump, or wikitext-2, and make it the source.
 
-    The files go into data/raw, under DVC. A download that was cut off goes on where it stopped.
+    The files go into data/raw, under DVC. A download that was cut off resumes where it stopped.
 
     \b
     Example:
@@ -64,8 +86,8 @@ def fetch(name: str, date: str | None, parts: int | None, mirror: str | None) ->
     """
     from wikilm import fetch as downloads
     from wikilm.pipeline.git import require_git
+    from wikilm.pipeline.inputs import track, use_source
     from wikilm.pipeline.params import read_params
-    from wikilm.pipeline.source import track, use_source
 
     root = project()
     require_git(root)  # DVC and params.yaml are needed only at the end, but that may be hours away
@@ -86,7 +108,7 @@ def source(path: Path) -> None:
     Example:
       wikilm source examples/sample-wiki.xml
     """
-    from wikilm.pipeline.source import use_source
+    from wikilm.pipeline.inputs import use_source
 
     if not path.exists() and path.parts[:1] == ("~",):  # a shell leaves it so in `make run SOURCE=~/wiki`
         path = path.expanduser()

@@ -1,1 +1,8 @@
-"""What a stage runs inside. Nothing here can change a result, so no stage lists it."""
+"""A project, and what its stages run inside. Nothing here can change a result, so no stage lists it.
+
+paths, params, defaults, recipes    where things lie, and params.yaml
+stage, fingerprint, stopping, pins  what a stage script runs inside
+lock, freshness                     which code a project is bound to, and whether its results are current
+init, upgrade, checks, inputs, git  the commands that make, move, check and feed a project
+installing                          `make setup`, in a clone
+"""

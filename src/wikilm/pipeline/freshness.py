@@ -1,8 +1,8 @@
 """Whether stored results still belong to the params, data and code beside them, as dvc.lock tells."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ from ruamel.yaml import YAML, YAMLError
 
 from wikilm.errors import WikilmError
 from wikilm.model.origin import read_origin
-from wikilm.pipeline.paths import MODEL, PARAMS, PIPELINE
+from wikilm.pipeline.git import open_dvc
+from wikilm.pipeline.paths import CODE_LOCK, DVC_LOCK, MODEL, PARAMS, PIPELINE
 
-LOCK = Path("dvc.lock")
+LOCK = DVC_LOCK
 
 Blocks = dict[str, dict[str, Any]]
 
@@ -24,21 +25,32 @@ class Snapshot:
     locked: dict[str, Any]  # what each stage last ran with
     params: Blocks
     frozen: set[str]  # the stages that DVC takes for current, whatever changes
+    code: dict[str, str] = field(default_factory=dict)  # each stage's digest in wikilm.lock
+
+    @classmethod
+    def read(cls, text_of: Callable[[Path], str]) -> "Snapshot":
+        """`text_of` gives a file's text, or nothing if there is no such file."""
+        params, *others = (_parsed(text_of(path), path) for path in (PARAMS, DVC_LOCK, PIPELINE, CODE_LOCK))
+        locked, stages, code = (document.get("stages") or {} for document in others)
+        return cls(locked, params, {name for name, stage in stages.items() if stage.get("frozen")}, code)
 
     @classmethod
     def parse(cls, lock: str, params: str, pipeline: str) -> "Snapshot":
-        stages = _parsed(pipeline, PIPELINE).get("stages") or {}
-        frozen = {name for name, stage in stages.items() if stage.get("frozen")}
-        return cls(_parsed(lock, LOCK).get("stages") or {}, _parsed(params, PARAMS), frozen)
+        return cls.read(lambda path: {DVC_LOCK: lock, PARAMS: params, PIPELINE: pipeline}.get(path, ""))
 
     @classmethod
     def of(cls, root: Path = Path()) -> "Snapshot":
-        files = (root / name for name in (LOCK, PARAMS, PIPELINE))
-        return cls.parse(*(file.read_text("utf-8-sig", "replace") if file.exists() else "" for file in files))
+        return cls.read(
+            lambda path: (root / path).read_text("utf-8-sig", "replace") if (root / path).exists() else ""
+        )
 
     def params_as_run(self) -> Blocks:
         """The params that made the outputs at hand; params.yaml may have moved on since."""
         return {block: values for name in self.locked for block, values in self._blocks(name).items()}
+
+    def as_run(self) -> "Snapshot":
+        """The project as if its params and code had not changed since the stages ran."""
+        return replace(self, params=self.params_as_run(), code={})
 
     def output(self, path: Path) -> str | None:
         """DVC's hash of an output."""
@@ -60,7 +72,7 @@ class Snapshot:
         return [path for path in dict.fromkeys(paths) if path not in self._outputs()]
 
     def changes(self, *targets: str) -> list[str]:
-        """How the params, and the outputs of earlier stages, have moved on since the targets ran."""
+        """How the params, the locked code and earlier stages' outputs have changed since the targets ran."""
         return list(dict.fromkeys(change for name in self.behind(*targets) for change in self._changes(name)))
 
     def _changes(self, stage: str) -> Iterator[str]:
@@ -69,6 +81,9 @@ class Snapshot:
             for key in (then | now) if isinstance(now, dict) and isinstance(then, dict) else ():
                 if now.get(key, ...) != then.get(key, ...):  # type: ignore[union-attr]
                     yield f"{block}.{key} is {_shown(now, key)} and was {_shown(then, key)}"
+        ran_with = self.locked[stage].get("params", {}).get(CODE_LOCK.name, {}).get(f"stages.{stage}")
+        if self.code.get(stage, ran_with) != ran_with:
+            yield f"the code of {stage} has been upgraded"
         outputs = self._outputs()
         for dep in self._deps(stage):
             if dep["path"] in outputs and outputs[dep["path"]][1] != dep.get("md5"):
@@ -109,24 +124,18 @@ def in_brief(changes: list[str], most: int = 3) -> str:
 
 def _edited(root: Path, stages: list[str], snapshot: Snapshot) -> list[str]:
     """A source that is merely absent, as in a teammate's clone, is no change."""
-    from dvc.exceptions import DvcException
-    from dvc.repo import Repo
-
     watched = {*snapshot.inputs(*stages), MODEL.name}
-    try:
-        with Repo(str(root)) as repo:
-            deps = [dep for stage in repo.index.stages if stage.addressing in stages for dep in stage.deps]
-            edited = (dep for dep in deps if dep.def_path in watched and "modified" in dep.status().values())
-            return list(dict.fromkeys(dep.def_path for dep in edited))
-    except DvcException as error:
-        raise WikilmError(f"DVC cannot read this project ({error}); run `wikilm check`") from error
+    with open_dvc(root) as repo:
+        deps = [dep for stage in repo.index.stages if stage.addressing in stages for dep in stage.deps]
+        edited = (dep for dep in deps if dep.def_path in watched and "modified" in dep.status().values())
+        return list(dict.fromkeys(dep.def_path for dep in edited))
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:
     try:
         document = YAML(typ="safe").load(text)
     except (YAMLError, ValueError) as error:
-        raise WikilmError(f"{path} is not sound YAML; run `wikilm check`") from error
+        raise WikilmError(f"{path} is not valid YAML; run `wikilm check`") from error
     return document if isinstance(document, dict) else {}
 
 

@@ -15,7 +15,7 @@ ENVIRONMENT = Path(".venv")
 ELSEWHERE = "or use examples/notebook.ipynb on Colab or Kaggle"
 
 
-def python_fault() -> str:
+def python_problem() -> str:
     if OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
         return ""
     oldest, newest, ours = (
@@ -26,8 +26,8 @@ def python_fault() -> str:
     )
 
 
-def machine_fault() -> str:
-    """Why PyPI has no torch for this machine, and the cure."""
+def machine_problem() -> str:
+    """Why PyPI has no torch for this machine, and what to do."""
     system, processor = platform.system(), platform.machine()
     if system == "Darwin" and processor == "x86_64":
         return f"torch has no build for Intel Macs; on Apple silicon install an arm64 Python, {ELSEWHERE}"
@@ -59,7 +59,7 @@ def make_environment() -> str:
             "on Debian or Ubuntu run `sudo apt install python3-venv`"
         )
     borrowed = [sys.executable, "-m", "pip", "--python", str(python), "install", "--quiet", "pip"]
-    return "pip could not be installed; mend what it says above" if subprocess.call(borrowed) else ""
+    return "pip could not be installed; fix what it says above" if subprocess.call(borrowed) else ""
 
 
 def _numbers(version: str) -> "list[int]":
@@ -77,5 +77,5 @@ def _works(*command: object) -> bool:
 
 if __name__ == "__main__":
     has_torch = any(ENVIRONMENT.glob("lib/*/site-packages/torch"))  # a user may have built their own
-    fault = python_fault() or ("" if has_torch else machine_fault()) or make_environment()
-    sys.exit(f"error: {fault}" if fault else 0)
+    problem = python_problem() or ("" if has_torch else machine_problem()) or make_environment()
+    sys.exit(f"error: {problem}" if problem else 0)

@@ -7,6 +7,8 @@ from wikilm.errors import WikilmError
 
 PARAMS = Path("params.yaml")
 PIPELINE = Path("dvc.yaml")
+DVC_LOCK = Path("dvc.lock")  # what each stage last ran with
+CODE_LOCK = Path("wikilm.lock")  # the installed code that the project is bound to; a clone has none
 
 RAW = Path("data/raw")
 ARTICLES = Path("data/articles")
@@ -15,7 +17,7 @@ VOCAB = Path("data/vocab")
 ENCODED = Path("data/encoded")
 MODEL = Path("model")
 
-PARENT = Path("pinned/parent")  # a model to go on from, if it has its manifest
+PARENT = Path("pinned/parent")  # the model to fine-tune, if it has its manifest
 PINNED_TOKENIZER = Path("pinned/tokenizer/tokenizer.json")
 
 METRICS = Path("metrics")
@@ -42,14 +44,10 @@ def metrics_of(stage: str) -> Path:
 def find_project() -> Path | None:
     """The project that the working directory lies in."""
     here = Path.cwd()
-    return next(
-        (
-            folder
-            for folder in (here, *here.parents)
-            if (folder / PIPELINE).is_file() and (folder / "stages").is_dir()
-        ),
-        None,
-    )
+    for folder in (here, *here.parents):
+        if (folder / PIPELINE).is_file() and (folder / "stages").is_dir():
+            return folder
+    return None
 
 
 def project() -> Path:

@@ -1,4 +1,4 @@
-"""A project's pins, a model to go on from and a ready tokenizer, and what they ask of the params."""
+"""A project's pins, a model to fine-tune and a ready tokenizer, and what they ask of the params."""
 
 import json
 from collections.abc import Mapping
@@ -35,13 +35,13 @@ def pinned_tokenizer(root: Path = Path()) -> Path | None:
 def check_pins(blocks: Blocks, root: Path = Path()) -> None:
     """Refuse each param that contradicts what is pinned. A parent that is yet to be pulled asks nothing."""
     what, command = ("model", "start-from") if _has_parent(root) else ("tokenizer", "tokenizer")
-    faults = [
+    errors = [
         f"{PARAMS}: {key} is {json.dumps(value_of(blocks, key))}, but the pinned {what} needs "
         f"{json.dumps(needed)}; set it so, or run `wikilm {command} --off`"
         for key, needed in contradictions(blocks, root).items()
     ]
-    if faults:
-        raise WikilmError("\n".join(faults))
+    if errors:
+        raise WikilmError("\n".join(errors))
 
 
 def contradictions(blocks: Blocks, root: Path) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def _parent_needs(parent: Path, tokenizer: Path | None, blocks: Blocks) -> dict[
     rules = Vocabulary.load(parent / "vocab").tokenizer
     if tokenizer and Subwords.read(tokenizer) != rules:
         raise WikilmError(
-            "a model goes on with the tokens that it was trained on, and the tokenizer has others; "
+            "a model is fine-tuned with the tokens that it was trained on, and the tokenizer has others; "
             "keep one pin: run `wikilm tokenizer --off` or `wikilm start-from --off`"
         )
     needs: dict[str, Any] = {"tokenize.mode": rules.mode, "tokenize.lowercase": rules.lowercase}

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-SECONDS_BETWEEN_LOOKS = 0.1
+SECONDS_BETWEEN_CHECKS = 0.1
 
 
 def find_dvc() -> psutil.Process | None:
@@ -52,7 +52,7 @@ def is_running(process: psutil.Process) -> bool:
 
 def _watch(dvc: psutil.Process) -> None:
     while is_running(dvc):
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(SECONDS_BETWEEN_CHECKS)
     signal.raise_signal(signal.SIGTERM)
 
 

@@ -1,25 +1,24 @@
-"""`wikilm start-from` and `wikilm tokenizer`: put a pin into the project whole, or leave all as it was."""
+"""Choosing what a project starts from: its source, a model to fine-tune, and a ready tokenizer."""
 
 import json
 import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
 
-from wikilm.corpus.words.subwords import Subwords
 from wikilm.errors import WikilmError
 from wikilm.formats.files import remove, write_text
 from wikilm.model.origin import read_origin
-from wikilm.pipeline.checks import require_git
-from wikilm.pipeline.git import git
+from wikilm.pipeline.git import git_add, one_line, open_dvc, require_git
 from wikilm.pipeline.params import read_params, set_params
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER, STATE
 from wikilm.pipeline.pins import PARENT_POINTER, Blocks, contradictions, value_of
+
+FILE = "tokenizer.json"
+HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,49 @@ class Pinned:
     changes: list[str]  # of params, a sentence each
 
 
+def use_source(root: Path, path: Path) -> str:
+    """Set `ingest.source`: relative inside the project, so that it holds in a clone, and absolute outside."""
+    if not path.exists():
+        raise WikilmError(
+            f"the source {path} does not exist; check the path, or run `wikilm fetch simplewiki`"
+        )
+    path, root = path.resolve(), root.resolve()
+    if root.is_relative_to(path):
+        raise WikilmError(f"{path} holds the project itself; give a folder that holds only the corpus")
+    source = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    if source != source.encode(errors="replace").decode():
+        raise WikilmError(f"the name of {path} is not UTF-8, so {PARAMS} cannot hold it; rename it")
+    set_params(root / PARAMS, {"ingest.source": source})
+    return source
+
+
+def track(root: Path, folder: Path) -> None:
+    """Put a folder under DVC, which lets queued experiments and `dvc push` see it."""
+    with open_dvc(root) as repo:
+        repo.add(str(folder))
+    git_add(root, folder.with_name(f"{folder.name}.dvc"), folder.with_name(".gitignore"))
+
+
 def pin_parent(root: Path, folder: Path) -> Pinned:
     """Copy a model into the project, under DVC, and set the params that would contradict it."""
-    from wikilm.model.store import load_model, save_model  # unpinning need not wait for torch
+    from wikilm.model.store import read_model, save_model  # unpinning need not wait for torch
 
     blocks = _ready(root)
     if folder.is_file():
         raise WikilmError(f"{folder} is a file, and a model is a folder; give one such as model/")
-    model, origin = load_model(folder), read_origin(folder)
+    model, origin = read_model(folder), read_origin(folder)
     with _replacing(root, PARENT, PARENT_POINTER):
         save_model(model, root / PARENT, origin)  # and so none of the folder's stray files
         changes = _fit_params(root, blocks)
-        _dvc_add(root, PARENT)
+        track(root, root / PARENT)
     description = f"the model {origin.key} ({model.network.config.model}, {len(model.vocabulary):,} tokens)"
     return Pinned(description, changes)
 
 
 def pin_tokenizer(root: Path, file: Path, name: str) -> Pinned:
     """Copy a tokenizer.json into the project, under git. `name` is what the user called it."""
+    from wikilm.corpus.words.subwords import Subwords
+
     blocks, subwords = _ready(root), Subwords.read(file, name)
     with _replacing(root, PINNED_TOKENIZER.parent):
         write_text(root / PINNED_TOKENIZER, subwords.source)
@@ -96,9 +120,7 @@ def _replacing(root: Path, *paths: Path) -> Iterator[None]:
                 (root / path).rename(aside / path.name)
             cleared.append(path)
         yield
-        # DVC copies only what git knows of into a temporary or queued experiment.
-        if (staged := git(root, "add", "--all", "--", PARENT.parent.as_posix())).returncode:
-            raise WikilmError(f"`git add` failed ({_one_line(staged.stderr)}); mend that and try again")
+        git_add(root, PARENT.parent)
     except BaseException:
         for path in cleared:
             remove(root / path)
@@ -111,22 +133,6 @@ def _replacing(root: Path, *paths: Path) -> Iterator[None]:
         remove(aside)
 
 
-def _dvc_add(root: Path, path: Path) -> None:
-    command = [sys.executable, "-m", "dvc", "add", path.as_posix()]
-    if (
-        added := subprocess.run(command, cwd=root, capture_output=True, text=True, errors="replace")
-    ).returncode:
-        raise WikilmError(f"`dvc add {path}` failed ({_one_line(added.stderr)}); mend that and try again")
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-FILE = "tokenizer.json"
-_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
-
-
 def find_tokenizer(source: str) -> Path:
     path = Path(source).expanduser()
     if path.is_dir():
@@ -135,7 +141,7 @@ def find_tokenizer(source: str) -> Path:
         raise WikilmError(f"the folder {source} holds no {FILE}; give the file, or a model of subwords")
     if path.exists():
         return path
-    if path.suffix.lower() == ".json" or not _HUB_NAME.fullmatch(source):  # a mistyped path is not sent out
+    if path.suffix.lower() == ".json" or not HUB_NAME.fullmatch(source):  # a mistyped path is not sent out
         raise WikilmError(f"{source} does not exist; give a {FILE}, or a name such as openai-community/gpt2")
     return _download(source)
 
@@ -156,7 +162,7 @@ def _download(name: str) -> Path:
     except errors.RemoteEntryNotFoundError as error:
         raise WikilmError(f"{name} on the hub has no {FILE}; choose a model that has one") from error
     except Exception as error:  # the library passes on whatever its HTTP client raises
-        cause = " ".join(str(error.__cause__ or error).split()).split(". ")[0]
+        cause = one_line(str(error.__cause__ or error)).split(". ")[0]
         raise WikilmError(
             f"{name} is not a file here, and the Hugging Face hub did not give it ({cause}); "
             f"check the name and the network, or download its {FILE} and give that"
