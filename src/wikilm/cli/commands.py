@@ -53,7 +53,7 @@ def completion(shell: str) -> None:
 
 
 for command in (
-    *(projects.init, projects.check, projects.fetch, projects.source, projects.recipe),
+    *(projects.init, projects.upgrade, projects.check, projects.fetch, projects.source, projects.recipe),
     *(corpus.corpus, export.export),
     *(finetuning.start_from, finetuning.tokenizer),
     *(runs.summary, comparing.compare, generation.generate, generation.chat, scoring.score),
