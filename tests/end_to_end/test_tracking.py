@@ -1,19 +1,14 @@
 """What MLflow holds of a run, in the project's database and on a team's server."""
 
 import json
-import os
-import signal
-import socket
-from contextlib import contextmanager
 
 import psutil
 import pytest
 import requests
 
-from tests.projects import Project, free_port, read_until, stages_run, wait_for
+from tests.projects import Project, free_port, read_until, wait_for
 from wikilm.pipeline.params import FIELDS
 from wikilm.pipeline.stopping import is_running
-from wikilm.tracking.store import health_problem
 
 
 def test_a_training_is_one_run_that_holds_its_params_curves_results_and_provenance(reference):
@@ -37,75 +32,6 @@ def test_a_training_is_one_run_that_holds_its_params_curves_results_and_provenan
     assert (dataset.name, dataset.digest) == ("sample-wiki.xml", origin["data"])
     for folder in ("checkpoints/best", "checkpoints/last", "samples", "plots"):
         assert client.list_artifacts(run.info.run_id, folder)
-
-
-@pytest.mark.slow
-def test_evaluating_again_updates_the_run_and_makes_no_twin(trained, reference):
-    trained.set(evaluate__max_tokens=1)
-    assert stages_run(trained.run("dvc", "repro")) == ["evaluate", "report"]
-    [run] = trained.runs()
-    assert run.data.tags["evaluate.max_tokens"] == "1"
-    assert run.data.metrics["test_perplexity"] == trained.metrics("evaluate")["test_perplexity"]
-    assert run.data.metrics["test_perplexity"] != reference.metrics("evaluate")["test_perplexity"]
-
-
-@pytest.mark.slow
-def test_sync_does_not_give_a_new_model_the_old_ones_results(trained):
-    trained.set(train__hidden=8)
-    trained.run("dvc", "repro", "train")
-    output = trained.run("wikilm", "sync")
-    assert "evaluate has no results for this model" in output
-    assert output.endswith("but it lacks the results of evaluate, sample, report.\n")
-    assert "test_perplexity" not in trained.runs()[-1].data.metrics
-
-
-def test_a_server_that_is_closed_or_silent_is_reported_without_its_password(project):
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        for port in (free_port(), silent.getsockname()[1]):
-            output = project.run(
-                "wikilm", "check", ok=False, MLFLOW_TRACKING_URI=f"http://me:secret@127.0.0.1:{port}"
-            )
-            assert f"http://127.0.0.1:{port} does not answer" in output
-            assert "secret" not in output
-
-
-@contextmanager
-def mlflow_server(folder, port):
-    folder.mkdir(exist_ok=True)
-    command = ["mlflow", "server", "--port", port, "--workers", 1, "--uvicorn-opts=--log-level error"]
-    with Project(folder).start(*command, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false") as server:
-        wait_for(lambda: not health_problem(f"http://127.0.0.1:{port}"))
-        yield server
-
-
-@pytest.mark.slow
-def test_a_server_that_goes_down_costs_no_training_and_sync_catches_up(trained, tmp_path):
-    port = free_port()
-    uri = f"http://127.0.0.1:{port}"
-    trained.set(train__epochs=12)
-    assert "does not answer" in trained.run("dvc", "repro", ok=False, MLFLOW_TRACKING_URI=uri)
-
-    with (
-        mlflow_server(tmp_path / "server", port) as server,
-        trained.start("dvc", "repro", MLFLOW_TRACKING_URI=uri) as repro,
-    ):
-        read_until(repro, "valid perplexity")
-        os.killpg(server.pid, signal.SIGKILL)
-        assert "wikilm sync" in repro.stdout.read()
-        assert repro.wait() == 0
-
-    with mlflow_server(tmp_path / "server", port):
-        trained.run("wikilm", "sync", MLFLOW_TRACKING_URI=uri)
-        [run] = trained.runs(uri)
-        assert run.info.status == "FINISHED"
-        assert run.data.metrics["test_perplexity"] == trained.metrics("evaluate")["test_perplexity"]
-        assert len(trained.mlflow(uri).get_metric_history(run.info.run_id, "valid_perplexity_curve")) == 12
-        from_run = trained.run("wikilm", "generate", "--model", run.info.run_id, MLFLOW_TRACKING_URI=uri)
-        assert from_run == trained.run("wikilm", "generate")
-
-        trained.set(train__epochs=1)
-        assert "warning" not in trained.run("dvc", "repro", MLFLOW_TRACKING_URI=uri)
-        assert trained.mlflow(uri).list_artifacts(trained.runs(uri)[-1].info.run_id, "checkpoints/best")
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+import mlflow
 import pytest
 import torch
 
@@ -11,9 +12,9 @@ import wikilm
 from tests.projects import wait_for
 from tests.tracking.runs import BLOCKS, artifacts, file_server, only_run, train_stage
 from tests.windows import windows_files
-from wikilm.formats.files import write_text
+from wikilm.formats.files import write_json, write_text
 from wikilm.tracking import live
-from wikilm.tracking.runs import sync
+from wikilm.tracking.runs import add_to_run, sync
 from wikilm.tracking.store import connect
 from wikilm.training.checkpoints import read_weights
 from wikilm.training.job import Saved
@@ -102,3 +103,32 @@ def test_sync_of_read_only_outputs_can_be_repeated_under_the_rules_of_windows(st
         assert sync(BLOCKS)[0].info.run_id == run.info.run_id
         assert wikilm.load(run.info.run_id).generate() == wikilm.load("model").generate()
     assert (logged.read_text(), lacking) == ("second", ["evaluate", "sample"])
+
+
+def test_a_store_that_goes_down_costs_no_training_and_sync_catches_up(store, monkeypatch, capsys):
+    def refuse(*_, **__):
+        raise ConnectionError("it is down")
+
+    with monkeypatch.context() as outage:
+        train_stage(lambda event: outage.setattr(mlflow.MlflowClient, "log_batch", refuse))
+    assert "`wikilm sync` logs it later" in capsys.readouterr().err
+    run, _ = sync(BLOCKS)
+    assert only_run(store).info.status == "FINISHED"
+    assert len(store.client.get_metric_history(run.info.run_id, "valid_perplexity_curve")) == 3
+    assert wikilm.load(run.info.run_id).generate() == wikilm.load("model").generate()
+
+
+def test_evaluating_again_updates_the_run_and_a_new_model_gets_no_old_results(store):
+    train_stage()
+    write_text(Path("reports/articles.parquet"), "scores")
+    for limit, perplexity in ((None, 50), (1, 60)):
+        write_json(Path("metrics/evaluate.json"), {"test_perplexity": perplexity})
+        add_to_run("evaluate", {"evaluate": {"max_tokens": limit}})
+    run = only_run(store)
+    assert (run.data.tags["evaluate.max_tokens"], run.data.metrics["test_perplexity"]) == ("1", 60)
+
+    train_stage(key="another")
+    train, evaluate = {"outs": [{"path": "model", "md5": "new"}]}, {"deps": [{"path": "model", "md5": "old"}]}
+    write_json(Path("dvc.lock"), {"stages": {"train": train, "evaluate": evaluate}})
+    assert "evaluate" in sync(BLOCKS)[1]
+    assert "test_perplexity" not in store.find("another").data.metrics

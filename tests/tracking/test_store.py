@@ -1,6 +1,7 @@
 """Which store and experiment are used, and what is foreseen about them."""
 
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 import wikilm
 from tests.model.toys import ORIGIN
+from tests.projects import free_port
 from tests.tracking.runs import BLOCKS, Files, only_run, serving, train_stage
 from wikilm.formats.files import read_json, write_json
 from wikilm.tracking.runs import create_run
@@ -89,6 +91,16 @@ def test_a_damaged_database_and_a_bad_gateway_are_foreseen(tmp_path, monkeypatch
         monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url)
         with pytest.raises(wikilm.WikilmError, match="the error 502; start it"):
             existing_store()
+
+
+def test_a_server_that_is_closed_or_silent_is_reported_without_its_password(monkeypatch):
+    monkeypatch.setattr("wikilm.tracking.store.SECONDS_TO_ANSWER", 0.1)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        for port in (free_port(), silent.getsockname()[1]):
+            monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://me:secret@127.0.0.1:{port}")
+            with pytest.raises(wikilm.WikilmError, match=f"at http://127.0.0.1:{port} does not answer"):
+                connect()
 
 
 @pytest.mark.parametrize("uri", ["databricks", "databricks://profile"])

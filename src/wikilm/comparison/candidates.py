@@ -25,17 +25,9 @@ if TYPE_CHECKING:
 
 WORKSPACE = "workspace"
 DONE, NO_RESULTS, OUTDATED = "done", "no results", "outdated"
-CODE_LOCK = Path("wikilm.lock")  # which projects of version 0.1 lack
-
-
-def dotted(blocks: Blocks) -> dict[str, Any]:
-    """Params by dotted key, without those of `sample`, which change no metric."""
-    kept = {name: block for name, block in blocks.items() if isinstance(block, dict) and name != "sample"}
-    return {f"{name}.{key}": value for name, block in kept.items() for key, value in block.items()}
 
 
 DEFAULTS = {key: field.default for key, field in FIELDS.items() if not key.startswith("sample.")}
-OLD_DEFAULTS = dotted(WHEN_MISSING)
 
 
 @dataclass
@@ -119,21 +111,19 @@ class Finder:
         root, file = self._root, self._root / metrics_of("evaluate")
         metrics = read_json(file) if file.exists() else None
         changes = workspace_changes(root, "evaluate") if metrics else []
-        defaults = DEFAULTS if (root / CODE_LOCK).exists() else OLD_DEFAULTS
         files = root / MODEL / MANIFEST, root / VALID_SCORES
-        return _of_results(WORKSPACE, Snapshot.of(root), defaults, metrics, changes, *files)
+        return _of_results(WORKSPACE, Snapshot.of(root), metrics, changes, *files)
 
     def _commit(self, name: str, commit: str) -> Candidate:
         revisions, metrics = self._revisions, None
         snapshot, changes = revisions.snapshot(commit), revisions.changes(commit, "evaluate")
         with suppress(ValueError):
             metrics = json.loads(revisions.show(commit, metrics_of("evaluate")))
-        defaults = DEFAULTS if revisions.show(commit, CODE_LOCK) else OLD_DEFAULTS
         files = revisions.model_files(snapshot).get(MANIFEST), revisions.cached(snapshot.output(VALID_SCORES))
-        return _of_results(name, snapshot, defaults, metrics, changes, *files)
+        return _of_results(name, snapshot, metrics, changes, *files)
 
     def _queued(self, experiment: Experiment) -> Candidate:
-        params = _filled(self._revisions.snapshot(experiment.commit).params, DEFAULTS)
+        params = _dotted(self._revisions.snapshot(experiment.commit).params)
         return Candidate(experiment.name, experiment.status, params)
 
     def _with_run(self, found: Candidate) -> Candidate:
@@ -151,7 +141,7 @@ class Finder:
     def _of_run(self, name: str, run: "Run") -> Candidate:
         tags, status = run.data.tags, status_of(run)
         logged = tags | run.data.params  # those of evaluate are tags
-        params = OLD_DEFAULTS | {key: _parsed(key, logged[key]) for key in DEFAULTS if key in logged}
+        params = _dotted(WHEN_MISSING) | {key: _parsed(key, logged[key]) for key in DEFAULTS if key in logged}
         state = "not scored" if status == "FINISHED" else status.lower()
         found = Candidate(name, state, params, run=run.info.run_id, seconds=_train_seconds(run))
         if KEY_TAG in tags:
@@ -172,17 +162,14 @@ class Finder:
 def _of_results(
     name: str,
     snapshot: Snapshot,
-    defaults: dict[str, Any],
     metrics: dict[str, float] | None,
     changes: list[str],
     manifest: Path | None,
     scores: Path | None,
 ) -> Candidate:
     if not metrics:
-        return Candidate(name, NO_RESULTS, _filled(snapshot.params, defaults))
-    found = Candidate(
-        name, DONE, _filled(snapshot.params | snapshot.params_as_run(), defaults), metrics=metrics
-    )
+        return Candidate(name, NO_RESULTS, _dotted(snapshot.params))
+    found = Candidate(name, DONE, _dotted(snapshot.params | snapshot.params_as_run()), metrics=metrics)
     with suppress(WikilmError, KeyError, TypeError, OSError):
         found.origin = Origin(**read_json(manifest)["origin"]) if manifest else None
     if scores and scores.exists():
@@ -191,12 +178,15 @@ def _of_results(
             changes = ["train has run again since evaluate did"]
     if changes:
         why = f"its metrics are an earlier run's: {in_brief(changes)}"
-        return Candidate(name, OUTDATED, _filled(snapshot.params, defaults), why)
+        return Candidate(name, OUTDATED, _dotted(snapshot.params), why)
     return found
 
 
-def _filled(blocks: Blocks, defaults: dict[str, Any]) -> dict[str, Any]:
-    return defaults | {key: value for key, value in dotted(blocks).items() if key in DEFAULTS}
+def _dotted(blocks: Blocks) -> dict[str, Any]:
+    """What was not written down stays out, since the defaults have changed between versions."""
+    given = {name: block for name, block in blocks.items() if isinstance(block, dict)}
+    params = {f"{name}.{key}": value for name, block in given.items() for key, value in block.items()}
+    return {key: value for key, value in params.items() if key in DEFAULTS}
 
 
 def _same(one: Candidate, other: Candidate) -> bool:

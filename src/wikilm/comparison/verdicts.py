@@ -84,7 +84,7 @@ def _row(candidate: Candidate, differing: list[str]) -> Row:
         name=candidate.name,
         state=candidate.state,
         params={key: candidate.settings[key] for key in differing if key in candidate.settings},
-        corpus=str(candidate.params["ingest.source"]),
+        corpus=str(candidate.params.get("ingest.source")),
         run=candidate.run,
         valid_perplexity=metrics.get("valid_perplexity"),
         valid_bits_per_byte=metrics.get("valid_bits_per_byte"),
@@ -109,7 +109,7 @@ def _set_against(first: Candidate, candidate: Candidate, row: Row) -> None:
             row.notes.append(
                 "it has another vocabulary, so perplexities do not compare; its ratio is of bits per byte"
             )
-        if first.params["tokenize.lowercase"] != candidate.params["tokenize.lowercase"]:
+        if first.params.get("tokenize.lowercase") != candidate.params.get("tokenize.lowercase"):
             row.notes.append("the lowercase model looks too good, since it never pays for capitals")
         if ratio.low is None:
             row.notes.append("one validation article is too few for an interval")
@@ -143,7 +143,7 @@ def _set_against(first: Candidate, candidate: Candidate, row: Row) -> None:
 
 
 def _scored_alike(one: Candidate, other: Candidate) -> bool:
-    limits = {candidate.params["evaluate.max_tokens"] for candidate in (one, other)}
+    limits = {candidate.params.get("evaluate.max_tokens") for candidate in (one, other)}
     return one.data is not None and one.data == other.data and len(limits) == 1
 
 
@@ -161,7 +161,7 @@ def _differ_only_in_seed(one: Candidate, other: Candidate) -> bool:
 
 def _seeds(group: list[Candidate]) -> Seeds | None:
     by_seed = {
-        candidate.params[SEED]: candidate for candidate in reversed(group)
+        candidate.params.get(SEED, 0): candidate for candidate in reversed(group)
     }  # a run that is named twice counts once
     if len(by_seed) < 2:
         return None

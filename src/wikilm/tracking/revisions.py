@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikilm.formats.files import read_json
-from wikilm.pipeline.freshness import LOCK, Snapshot
-from wikilm.pipeline.git import git
-from wikilm.pipeline.paths import MODEL, PARAMS, PIPELINE
+from wikilm.pipeline.freshness import Snapshot
+from wikilm.pipeline.git import git, open_dvc
+from wikilm.pipeline.paths import DVC_LOCK, MODEL
 
 
 class Experiment(NamedTuple):
@@ -49,9 +49,7 @@ class Revisions:
         """The experiments that are queued, running or failed."""
         if not (self.root / ".dvc/tmp/exps/celery").exists():
             return []
-        from dvc.repo import Repo
-
-        with Repo(str(self.root)) as repo:
+        with open_dvc(self.root) as repo:
             tasks = sorted(repo.experiments.celery_queue.status(), key=lambda task: task["timestamp"])
         return [
             Experiment(task["name"] or task["rev"][:7], task["rev"], status=task["status"].lower())
@@ -60,7 +58,7 @@ class Revisions:
         ]
 
     def snapshot(self, commit: str) -> Snapshot:
-        return Snapshot.parse(*(self.show(commit, path) for path in (LOCK, PARAMS, PIPELINE)))
+        return Snapshot.read(lambda path: self.show(commit, path))
 
     def show(self, commit: str, path: Path) -> str:
         return self._git("show", f"{commit}:./{path.as_posix()}")
@@ -73,7 +71,7 @@ class Revisions:
         if inputs := [
             path for path in snapshot.inputs(stage) if (root / path).resolve().is_relative_to(root)
         ]:
-            ran = self._git("log", "-1", "--format=%H", commit, "--", LOCK.name).strip()
+            ran = self._git("log", "-1", "--format=%H", commit, "--", DVC_LOCK.name).strip()
             edited = self._git("diff", "--name-only", "--relative", ran, commit, "--", *inputs).splitlines()
             changes += (f"{path} has changed since {ran[:7]}" for path in edited)
         return changes
@@ -88,9 +86,7 @@ class Revisions:
 
     @cached_property
     def _cache(self) -> Path:
-        from dvc.repo import Repo
-
-        with Repo(str(self.root)) as repo:
+        with open_dvc(self.root) as repo:
             return Path(repo.cache.local.path)
 
     def _resolve(self, name: str) -> str | None:

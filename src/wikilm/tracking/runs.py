@@ -95,8 +95,7 @@ def sync(current: Blocks) -> tuple[Run, list[str]]:
         complete_run(store, run.info.run_id)
 
         # Results belong to the model if they were made from it, whatever has changed before it since.
-        snapshot, lacking = Snapshot.of(), []
-        snapshot = replace(snapshot, params=snapshot.params_as_run(), frozen={"train"})
+        snapshot, lacking = replace(Snapshot.of().as_run(), frozen={"train"}), []
         for stage, outputs in RESULTS.items():
             if stage in snapshot.locked and not snapshot.changes(stage) and outputs[0].exists():
                 _log_results(store, run, stage, params)

@@ -84,6 +84,7 @@ def serving(port: int, names: Sequence[str] = ()) -> Iterator[tuple[str, subproc
     server = subprocess.Popen(
         command + [f"{name}={value}" for name, value in options.items()],
         env=os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "PYTHONWARNINGS": "ignore"},
+        cwd=sys.prefix,  # uvicorn imports from its working directory, which must not be a project
         stdout=subprocess.DEVNULL,
     )
     address = f"http://{HOST}:{port}"
