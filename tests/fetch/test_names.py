@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from wikilm.errors import WikilmError
-from wikilm.fetch.names import dump_date, mirror_url, wiki_name
+from wikilm.fetch.corpora import dump_date, mirror_url, wiki_name
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ from wikilm.corpus.sources.files import SourceFile
 from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped
 from wikilm.corpus.sources.template_store import Library, Reader, wiki_of
 from wikilm.corpus.wikitext import Cleaner, PageRefused
-from wikilm.corpus.wikitext.definitions import included_part
-from wikilm.corpus.wikitext.namespaces import TEMPLATE
+from wikilm.corpus.wikitext.cleaner import TEMPLATE
+from wikilm.corpus.wikitext.rulebook import included_part
 from wikilm.formats import articles
 from wikilm.formats.files import atomic
 from wikilm.parallel.ledger import Ledger

@@ -38,7 +38,7 @@ class Unusable(WikilmError):
 
 
 class TryAgain(Exception):
-    """A fault that may pass. `wait` is the server's Retry-After, in seconds."""
+    """An error that may pass. `wait` is the server's Retry-After, in seconds."""
 
     def __init__(self, cause: str, wait: float = 0) -> None:
         super().__init__(cause)
@@ -71,7 +71,7 @@ class Client:
 
     @contextmanager
     def get(self, url: str, start: int = 0) -> Iterator[requests.Response]:
-        """Ask once for the bytes from `start` on. Faults of the network become TryAgain."""
+        """Ask once for the bytes from `start` on. Errors of the network become TryAgain."""
         headers = {"Range": f"bytes={start}-"} if start else {}
         try:
             with self._session.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
@@ -88,25 +88,25 @@ class Client:
         while True:
             try:
                 return attempt()
-            except TryAgain as fault:
+            except TryAgain as error:
                 if reached() > furthest:
                     retries, furthest = RETRIES, reached()
-                self._give_up_if_due(url, fault, retries)
+                self._give_up_if_due(url, error, retries)
                 retries = retries.increment()
-                wait = fault.wait + retries.get_backoff_time()
+                wait = error.wait + retries.get_backoff_time()
                 if self._reached:
-                    say(f"{url}: {fault}; trying again in {wait:g} s")
+                    say(f"{url}: {error}; trying again in {wait:g} s")
                 time.sleep(wait)
 
-    def _give_up_if_due(self, url: str, fault: TryAgain, retries: urllib3.Retry) -> None:
-        later = "run again later, which goes on from here, or use another server with --mirror"
+    def _give_up_if_due(self, url: str, error: TryAgain, retries: urllib3.Retry) -> None:
+        later = "run again later, which resumes the download, or use another server with --mirror"
         failures = len(retries.history) + 1
         if not self._reached and failures >= TRIES_TO_REACH:
-            raise WikilmError(f"cannot reach {url} ({fault}); check the network, any proxy and --mirror")
+            raise WikilmError(f"cannot reach {url} ({error}); check the network, any proxy and --mirror")
         if not retries.total:
-            raise WikilmError(f"{url} failed {failures} times in a row ({fault}); {later}")
-        if fault.wait > LONGEST_WAIT:
-            raise WikilmError(f"{url}: {fault} and asks to wait {fault.wait / 60:.0f} minutes; {later}")
+            raise WikilmError(f"{url} failed {failures} times in a row ({error}); {later}")
+        if error.wait > LONGEST_WAIT:
+            raise WikilmError(f"{url}: {error} and asks to wait {error.wait / 60:.0f} minutes; {later}")
 
 
 def chunks(response: requests.Response) -> Iterator[bytes]:
@@ -116,10 +116,10 @@ def chunks(response: requests.Response) -> Iterator[bytes]:
 
 
 def refusal(url: str, response: requests.Response) -> Unusable:
-    cure = "check --mirror, or try another"
+    fix = "check --mirror, or try another"
     if response.status_code == HTTPStatus.FORBIDDEN:
-        cure = "set WIKILM_CONTACT to your e-mail address, as Wikimedia asks, or try another --mirror"
-    return Unusable(f"{url}: {_status(response)}; {cure}")
+        fix = "set WIKILM_CONTACT to your e-mail address, as Wikimedia asks, or try another --mirror"
+    return Unusable(f"{url}: {_status(response)}; {fix}")
 
 
 def user_agent() -> str:

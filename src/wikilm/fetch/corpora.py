@@ -1,5 +1,6 @@
-"""From the name of a corpus to the folder that holds it."""
+"""From the name that a user types to the folder that holds that corpus."""
 
+import datetime
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +12,7 @@ import requests
 from wikilm.errors import WikilmError
 from wikilm.fetch import dumps
 from wikilm.fetch.client import Client
-from wikilm.fetch.download import Release, RemoteFile
-from wikilm.fetch.folders import begun, gather
-from wikilm.fetch.names import dump_date, mirror_url, wiki_name
+from wikilm.fetch.download import Release, RemoteFile, begun, gather
 
 # WikiText-2 (Merity et al. 2016), as the repository pytorch/examples holds it.
 COMMIT = "d5678bc8ac0cdd79dbd5e44d4130271018bcec4e"
@@ -35,7 +34,7 @@ def fetch(
 ) -> Path:
     """Download a wiki's dump or `wikitext-2`, and return the folder under `raw` that holds just its files.
 
-    Unfinished downloads stay in `partial`, and the next call goes on from them.
+    Unfinished downloads stay in `partial`, and the next call resumes them.
     """
     server = None if mirror is None else mirror_url(mirror)
     if re.fullmatch(r"wikitext[-_ ]?2", name.strip().lower()):
@@ -68,3 +67,65 @@ def _only_client(partial: Path) -> Iterator[Client]:
         raise WikilmError(f"another `wikilm fetch` is downloading into {partial}; wait for it") from None
     with lock, requests.Session() as session:
         yield Client(session)
+
+
+# How the name of a wiki ends; a bare language code means its Wikipedia.
+PROJECTS = (
+    "wiki",
+    "wikibooks",
+    "wikimedia",
+    "wikinews",
+    "wikiquote",
+    "wikisource",
+    "wikiversity",
+    "wikivoyage",
+    "wiktionary",
+)
+
+# Wikipedias whose dumps go by an older code than their language's.
+OLDER_CODES = {
+    "be_tarask": "be_x_old",
+    "gsw": "als",
+    "lzh": "zh_classical",
+    "nan": "zh_min_nan",
+    "nb": "no",
+    "rup": "roa_rup",
+    "sgs": "bat_smg",
+    "vro": "fiu_vro",
+    "yue": "zh_yue",
+}
+
+
+def wiki_name(typed: str) -> str:
+    """Turn `simple`, `zh-min-nan` or `de.wikivoyage.org` into simplewiki, zh_min_nanwiki, dewikivoyage."""
+    name = typed.strip().lower().replace("-", "_")
+    if site := re.fullmatch(r"(?:https?://)?(\w+)\.(wik[a-z]+)\.org/?", name):
+        name = site[1] + ("wiki" if site[2] in ("wikipedia", "wikimedia") else site[2])
+    if not re.fullmatch(r"[a-z][a-z0-9_]+", name):
+        raise WikilmError(f"{typed!r} is not the name of a wiki; give one such as simplewiki, or wikitext-2")
+    if not name.endswith(PROJECTS):
+        name += "wiki"
+    code = name.removesuffix("wiki")
+    return f"{OLDER_CODES[code]}wiki" if code in OLDER_CODES else name
+
+
+def dump_date(typed: str | None) -> datetime.date | None:
+    """Read a date as either layout of the server spells it; None stands for the newest."""
+    if typed is None or typed.strip().lower() == "latest":
+        return None
+    try:
+        return datetime.date.fromisoformat(typed.strip())
+    except ValueError:
+        raise WikilmError(f"--date {typed!r} is not a date; write it as YYYYMMDD or YYYY-MM-DD") from None
+
+
+def mirror_url(typed: str) -> str:
+    url = typed.strip().rstrip("/")
+    problem = WikilmError(f"--mirror {typed!r} is not a folder's address; write it as https://HOST/FOLDER")
+    if not re.fullmatch(r"(?i)https?://[^\s?#]+", url):
+        raise problem
+    try:
+        requests.Request("GET", url).prepare()
+    except requests.RequestException as error:
+        raise problem from error
+    return url

@@ -1,8 +1,9 @@
-"""What a server offers, and how to download one file of it, going on from whatever an earlier try left."""
+"""Download files, resuming earlier tries, into a folder that appears only when all of them are whole."""
 
 import hashlib
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
@@ -11,6 +12,7 @@ import requests
 
 from wikilm.errors import WikilmError
 from wikilm.fetch.client import BROKE_OFF, Client, TryAgain, chunks, refusal
+from wikilm.formats.files import atomic
 from wikilm.progress import brief, progress, say
 
 
@@ -40,7 +42,7 @@ class Release:
 
 
 def download(client: Client, file: RemoteFile, path: Path) -> None:
-    """Leave the whole, checked file at `path`. After a fault `path` keeps what came, unless that is wrong."""
+    """Leave the whole, checked file at `path`. After an error `path` keeps what came, unless that is wrong."""
     if file.is_at(path):
         return
     resumed = bytes_at(path) > 0
@@ -53,7 +55,7 @@ def download(client: Client, file: RemoteFile, path: Path) -> None:
             f"{file.url} does not match its {file.algorithm} checksum, so the download was deleted; "
             "run again, or use another server with --mirror"
         )
-    say(f"{file.name}: the piece from an earlier run was damaged; starting again")
+    say(f"{file.name}: the part from an earlier run was damaged; starting again")
     download(client, file, path)
 
 
@@ -88,7 +90,7 @@ def _append(client: Client, file: RemoteFile, path: Path) -> None:
 
 
 def _extent(response: requests.Response) -> tuple[int | None, int | None]:
-    """Give the place in the file where this body starts, and the file's size, as far as the server tells."""
+    """Give the offset in the file where this body starts, and the file's size, as far as the server tells."""
     if response.status_code == HTTPStatus.PARTIAL_CONTENT:
         match = re.match(r"bytes (\d+)-\d+/(\d+)?", response.headers.get("Content-Range", ""))
         return (int(match[1]), int(match[2] or 0) or None) if match else (None, None)
@@ -108,3 +110,69 @@ def _write(response: requests.Response, file: RemoteFile, path: Path, start: int
                 raise TryAgain(BROKE_OFF)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error  # a failed write names no file
+
+
+def begun(release: Release, raw: Path, partial: Path) -> bool:
+    """Tell whether an earlier call chose this form of a dump."""
+    first = release.files[0]
+    return bool(_copies(release, first, raw)) or (partial / release.name / first.name).exists()
+
+
+def gather(client: Client, release: Release, parts: int | None, raw: Path, partial: Path) -> Path:
+    """Fill and return the folder of the release, or of its first `parts` files."""
+    files = release.files[:parts]
+    # Each choice of parts has its own folder, so that earlier runs keep their data.
+    folder = raw / (release.name if files == release.files else f"{release.name}-first-{len(files)}")
+    target = folder if folder.exists() else raw / f".{folder.name}.part"
+    _refuse_other_files(target, files)
+
+    missing = [file for file in files if not file.is_at(target / file.name)]
+    copies = {file: copy for file in missing for copy in _copies(release, file, raw) if file.is_at(copy)}
+    wanted = [file for file in missing if file not in copies]
+    unfinished = partial / release.name
+    if wanted:
+        _download_all(client, release.name, wanted, unfinished)
+    else:
+        say(f"{folder.name}: nothing to download")
+
+    for file in missing:
+        _link_or_copy(copies.get(file, unfinished / file.name), target / file.name)
+        (unfinished / file.name).unlink(missing_ok=True)
+    if target != folder:
+        target.rename(folder)
+    if unfinished.is_dir() and not any(unfinished.iterdir()):
+        unfinished.rmdir()
+    return folder
+
+
+def _copies(release: Release, file: RemoteFile, raw: Path) -> list[Path]:
+    """Find the file in the folders of other choices of parts."""
+    return sorted(raw.glob(f"{release.name}*/{file.name}"))
+
+
+def _refuse_other_files(folder: Path, files: Sequence[RemoteFile]) -> None:
+    """Ingest would read them with the dump, and they are not ours to delete."""
+    names = {file.name for file in files}
+    for path in sorted(folder.iterdir()) if folder.exists() else []:
+        if path.name not in names and not path.name.startswith("."):
+            raise WikilmError(f"{path} is no part of this download; move it out of that folder and run again")
+
+
+def _download_all(client: Client, name: str, files: Sequence[RemoteFile], unfinished: Path) -> None:
+    unfinished.mkdir(parents=True, exist_ok=True)
+    needed = sum(max((file.size or 0) - bytes_at(unfinished / file.name), 0) for file in files)
+    check_room(name, needed, unfinished)
+    count = f"{len(files)} files" if len(files) > 1 else "1 file"
+    say(f"{name}: downloading {count}" + (f", {brief(needed)}B" if needed else ""))
+    for file in files:
+        download(client, file, unfinished / file.name)
+
+
+def _link_or_copy(source: Path, destination: Path) -> None:
+    for leftover in destination.parent.glob(f".{destination.name}.*.part"):  # of a copy that was killed
+        leftover.unlink()
+    with atomic(destination) as temporary:
+        try:
+            temporary.hardlink_to(source.resolve())
+        except OSError:  # another file system, or one without links
+            shutil.copyfile(source, temporary)

@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 from wikilm.corpus.wikitext import Cleaner, PageRefused
-from wikilm.corpus.wikitext.refusal import MAX_CHARACTERS, MAX_NESTING
+from wikilm.corpus.wikitext.blocks import MAX_NESTING
+from wikilm.corpus.wikitext.cleaner import MAX_CHARACTERS
 
 clean = Cleaner("en", {}).clean
 LONG_PARAGRAPH = "The chronicle was written a century later, and its author had never seen the town. " * 3

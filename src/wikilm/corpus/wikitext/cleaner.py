@@ -7,21 +7,34 @@ takes linear time, and those that remove the most come first.
 import re
 from collections.abc import Callable, Mapping
 
-from wikilm.corpus.wikitext.calls import listed
+from wikilm.corpus.wikitext.blocks import PageRefused, Sections, drop_references, drop_tables
+from wikilm.corpus.wikitext.calls import Language, listed
 from wikilm.corpus.wikitext.characters import without_controls
-from wikilm.corpus.wikitext.definitions import Definitions
-from wikilm.corpus.wikitext.emphasis import strip_emphasis
+from wikilm.corpus.wikitext.inline import (
+    HiddenLinks,
+    label_external_links,
+    label_internal_links,
+    resolve_variants,
+    strip_emphasis,
+)
 from wikilm.corpus.wikitext.languages import languages_for
 from wikilm.corpus.wikitext.lines import assemble, protect_line_starts
-from wikilm.corpus.wikitext.links import HiddenLinks, label_external_links, label_internal_links
-from wikilm.corpus.wikitext.namespaces import CATEGORY, FILE, TEMPLATE, namespace_numbers
-from wikilm.corpus.wikitext.refusal import MAX_CHARACTERS, PageRefused
-from wikilm.corpus.wikitext.rulebook import Rulebook
-from wikilm.corpus.wikitext.sections import Sections, drop_references
-from wikilm.corpus.wikitext.tables import drop_tables
+from wikilm.corpus.wikitext.rulebook import Definitions, Rulebook
 from wikilm.corpus.wikitext.tags import drop_switches, resolve_opaque_tags, strip_html
 from wikilm.corpus.wikitext.templates import Templates
-from wikilm.corpus.wikitext.variants import resolve_variants
+
+MAX_CHARACTERS = 4_000_000  # about twice what MediaWiki lets anyone save
+FILE, TEMPLATE, CATEGORY = 6, 10, 14
+# The English names of namespaces, which every wiki accepts. Each has its talk pages under the next number.
+CANONICAL = {"user": 2, "project": 4, "wikipedia": 4, "file": FILE, "image": FILE, "mediawiki": 8}
+CANONICAL |= {
+    "template": TEMPLATE,
+    "help": 12,
+    "category": CATEGORY,
+    "portal": 100,
+    "draft": 118,
+    "module": 828,
+}
 
 # Every wiki has its own word for it, but only a redirect starts with "#word [[".
 _REDIRECT = re.compile(r"\s*+[#＃](?:(?i: ?redirect)|(?P<word>[^\s\[:#]{2,30}+))\s*+:?\s*+\[\[[^\n]*+")
@@ -44,7 +57,7 @@ class Cleaner:
             always=[title for each in languages for title in listed(each.end_sections)],
             unless_prose=[title for each in languages for title in listed(each.source_sections)],
         )
-        self._namespaces = namespace_numbers(languages, namespaces)
+        self._namespaces = _namespace_numbers(languages, namespaces)
         self._hidden_links = HiddenLinks(
             name for name, number in self._namespaces.items() if number in (FILE, CATEGORY)
         )
@@ -86,3 +99,13 @@ class Cleaner:
         """The number of the title's namespace, for dumps too old to give it. Articles are in 0."""
         prefix, colon, _ = title.partition(":")
         return self._namespaces.get(prefix.replace("_", " ").strip().lower(), 0) if colon else 0
+
+
+def _namespace_numbers(languages: list[Language], from_dump: Mapping[int, str]) -> dict[str, int]:
+    """The number of each namespace, by lower-case name."""
+    numbers = {"media": -2, "special": -1, "talk": 1, **CANONICAL}
+    numbers |= {f"{name} talk": number + 1 for name, number in CANONICAL.items()}
+    for language in languages:
+        numbers |= dict.fromkeys(listed(language.files), FILE)
+        numbers |= dict.fromkeys(listed(language.categories), CATEGORY)
+    return numbers | {name.lower(): number for number, name in from_dump.items() if name}

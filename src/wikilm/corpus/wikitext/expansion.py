@@ -5,16 +5,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
-from wikilm.corpus.wikitext import refusal
 from wikilm.corpus.wikitext.braces import Braces, Nodes, split_argument
 from wikilm.corpus.wikitext.calls import Call, Rule, apply
 from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN
-from wikilm.corpus.wikitext.definitions import without_boxes
-from wikilm.corpus.wikitext.emphasis import strip_emphasis
 from wikilm.corpus.wikitext.functions import BRANCHING
-from wikilm.corpus.wikitext.links import HiddenLinks, label_internal_links
-from wikilm.corpus.wikitext.refusal import CallRefused
-from wikilm.corpus.wikitext.rulebook import Meaning, Rulebook
+from wikilm.corpus.wikitext.inline import HiddenLinks, label_internal_links, strip_emphasis
+from wikilm.corpus.wikitext.rulebook import Meaning, Rulebook, without_boxes
+
+MAX_DEPTH = 100  # templates and parameters within each other, as in MediaWiki
+MAX_RULE_GROWTH = 300  # characters that a rule may add, so that nested rules cannot multiply a page
+CALL_GROWTH, PAGE_GROWTH = 20_000, 500_000  # characters that definitions may add
+CALL_STEPS, PAGE_STEPS = 20_000, 100_000  # templates, parameters and cases that definitions may look at
+SPARE = 100  # the steps and characters that a call still has when those of its page are spent
 
 _SPACE = f" \n{GAP}"
 _NOT_GIVEN = SEAM + GAP + SEAM  # MediaWiki leaves such a parameter as it is written, so it is not empty
@@ -26,6 +28,10 @@ _IN_ITALICS = re.compile(
     rf"[\s{GAP}]*+(?:<[^<>]*+>\s*+)*+''(?!')(?:[^'\n]|'(?!')){{60}}"
 )  # "This article is a stub"
 _LUA_THAT_SHOWS_NOTHING = re.compile(r"check|track|categor|parameter|anchor", re.IGNORECASE)
+
+
+class CallRefused(Exception):
+    """A call that loops or is past one of the limits. It is dropped, and the rest of its page stays."""
 
 
 @dataclass(slots=True)
@@ -46,7 +52,7 @@ class Expansion:
         self, rulebook: Rulebook, hidden_links: HiddenLinks, counts: Counter[str], title: str
     ) -> None:
         self._rulebook, self._hidden_links, self._counts, self._title = rulebook, hidden_links, counts, title
-        self._page_steps, self._page_growth = refusal.PAGE_STEPS, refusal.PAGE_GROWTH
+        self._page_steps, self._page_growth = PAGE_STEPS, PAGE_GROWTH
         self._steps = self._longest = self._length = 0  # of the present call
         self._depth = 0
         self._in_definition = False
@@ -63,8 +69,8 @@ class Expansion:
 
     def by_rule(self, name: str, rule: Rule, arguments: dict[str, str]) -> str:
         words = apply(rule, Call(name, arguments, self._rulebook.locale, self._title))
-        if len(words) > refusal.MAX_RULE_GROWTH and (
-            len(words) > refusal.MAX_RULE_GROWTH + sum(len(value) + 1 for value in arguments.values())
+        if len(words) > MAX_RULE_GROWTH and (
+            len(words) > MAX_RULE_GROWTH + sum(len(value) + 1 for value in arguments.values())
         ):
             raise CallRefused
         if not self._in_definition:
@@ -73,7 +79,7 @@ class Expansion:
 
     def _text(self, nodes: Nodes, frame: _Frame | None) -> str:
         self._depth += 1
-        if self._depth > refusal.MAX_DEPTH:
+        if self._depth > MAX_DEPTH:
             raise CallRefused
         text = ""
         for node in nodes:
@@ -160,8 +166,8 @@ class Expansion:
 
     def _outermost(self, frame: _Frame) -> str:
         """Expand a definition within limits of its own, and leave only its words."""
-        steps = self._steps = min(refusal.CALL_STEPS, self._page_steps) + refusal.SPARE
-        growth = min(refusal.CALL_GROWTH, self._page_growth) + refusal.SPARE
+        steps = self._steps = min(CALL_STEPS, self._page_steps) + SPARE
+        growth = min(CALL_GROWTH, self._page_growth) + SPARE
         self._longest, depth, missing = self._length + growth, self._depth, self.missing
         self._in_definition = True
         try:

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from wikilm.corpus.wikitext.characters import SEAM
-from wikilm.corpus.wikitext.digits import grouped, part_digits, root_sign, subscript, superscript
+from wikilm.corpus.wikitext.characters import SEAM, grouped, part_digits, root_sign, subscript, superscript
 
 MAX_SOURCE, MAX_TEXT, MAX_DEPTH = 400, 100, 12
 
@@ -126,15 +125,8 @@ def _sequence(tokens: list[str], depth: int, closer: str = "}") -> str:
 
 def _is_factor(tokens: list[str]) -> bool:
     following = next((token for token in reversed(tokens) if not token.isspace() and token != "\\,"), " ")
-    return (
-        following in "^({"
-        or COMMANDS.get(following[1:], following).strip().isalnum()
-        or following
-        in (
-            "\\frac",
-            "\\sqrt",
-        )
-    )
+    opens_a_term = following in "^({" or following in ("\\frac", "\\sqrt")
+    return opens_a_term or COMMANDS.get(following[1:], following).strip().isalnum()
 
 
 def _argument(tokens: list[str], depth: int) -> str:

@@ -2,19 +2,19 @@
 
 import re
 
-from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN, escape
-from wikilm.corpus.wikitext.digits import resolve_scripts
+from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN, escape, resolve_scripts
 from wikilm.corpus.wikitext.formulas import formula_text, reaction_text
 
-FOOTNOTE_LIST = "<references/>"  # stays until `sections` has seen it
+FOOTNOTE_LIST = "<references/>"  # stays until `blocks` has seen it
 
 NOTES = "ref|references"
 LITERAL = "nowiki"
 FORMULAS = "math|chem|ce"
 CODE = "syntaxhighlight|source"
 NOT_PROSE = (
-    ""
-    "gallery|imagemap|timeline|score|graph|mapframe|maplink|hiero|pre|includeonly|templatedata|inputbox|categorytree|indicator|charinsert|dynamicpagelist|phonos|style|script|pages|pagelist|pagequality|languages|quiz|poll|youtube|rss|chart|tabber|page-collection"
+    "gallery|imagemap|timeline|score|graph|mapframe|maplink|hiero|pre|includeonly|templatedata|inputbox|"
+    "categorytree|indicator|charinsert|dynamicpagelist|phonos|style|script|pages|pagelist|pagequality|"
+    "languages|quiz|poll|youtube|rss|chart|tabber|page-collection"
 )
 BLOCK_HTML = "div|p|blockquote|center|ul|ol|dl|li|dt|dd|hr|h[1-6]|poem|table|tbody|caption|tr|td|th"
 # These change no digit's size or place, so "<b>1</b>2" is still twelve.

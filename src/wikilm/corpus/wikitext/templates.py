@@ -8,11 +8,9 @@ from collections import Counter
 
 from wikilm.corpus.wikitext.braces import parse
 from wikilm.corpus.wikitext.characters import GAP, UNKNOWN, without_stray_closers
-from wikilm.corpus.wikitext.expansion import Expansion
-from wikilm.corpus.wikitext.links import HiddenLinks
-from wikilm.corpus.wikitext.refusal import CallRefused
+from wikilm.corpus.wikitext.expansion import CallRefused, Expansion
+from wikilm.corpus.wikitext.inline import HiddenLinks, resolve_variants
 from wikilm.corpus.wikitext.rulebook import Meaning, Rulebook
-from wikilm.corpus.wikitext.variants import resolve_variants
 
 MAX_REPORTED_NAMES = 10_000
 

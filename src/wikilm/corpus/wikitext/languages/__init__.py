@@ -1,10 +1,9 @@
 """The tables of each language. To add a language, write its `Language` and list it here."""
 
-from wikilm.corpus.wikitext.calls import Locale
-from wikilm.corpus.wikitext.languages import asian, french, germanic, italian, others, romance, slavic
+from wikilm.corpus.wikitext.calls import Language, Locale
+from wikilm.corpus.wikitext.languages import french, germanic, others, romance, slavic
 from wikilm.corpus.wikitext.languages.common import COMMON
 from wikilm.corpus.wikitext.languages.english import ENGLISH
-from wikilm.corpus.wikitext.languages.language import Language
 
 LANGUAGES = {
     "ar": others.ARABIC,
@@ -21,14 +20,14 @@ LANGUAGES = {
     "fi": others.FINNISH,
     "fr": french.FRENCH,
     "he": others.HEBREW,
-    "hi": asian.HINDI,
+    "hi": others.HINDI,
     "hr": slavic.SERBO_CROATIAN,
     "hu": others.HUNGARIAN,
     "id": others.INDONESIAN,
-    "it": italian.ITALIAN,
-    "ja": asian.JAPANESE,
-    "ko": asian.KOREAN,
-    "mr": asian.MARATHI,
+    "it": romance.ITALIAN,
+    "ja": others.JAPANESE,
+    "ko": others.KOREAN,
+    "mr": others.MARATHI,
     "ms": others.INDONESIAN,
     "nb": germanic.DANISH_AND_NORWEGIAN,
     "nl": germanic.DUTCH,
@@ -47,8 +46,8 @@ LANGUAGES = {
     "tr": others.TURKISH,
     "uk": slavic.UKRAINIAN,
     "vi": others.VIETNAMESE,
-    "yue": asian.CHINESE,
-    "zh": asian.CHINESE,
+    "yue": others.CHINESE,
+    "zh": others.CHINESE,
 }
 # Its separator of thousands could be any language's decimal sign, so numbers stay as they are written.
 UNLISTED = Language(locale=Locale(thousands=""))

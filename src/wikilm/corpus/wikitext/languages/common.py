@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from wikilm.corpus.wikitext.calls import Call, content, joined, last
-from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
-from wikilm.corpus.wikitext.digits import superscript
+from wikilm.corpus.wikitext.calls import Call, Language, content, joined, last
+from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN, superscript
 from wikilm.corpus.wikitext.formulas import formula_text
-from wikilm.corpus.wikitext.languages.language import Language
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
 from wikilm.corpus.wikitext.tags import FOOTNOTE_LIST, in_sentence

@@ -1,8 +1,7 @@
 """The English and Simple English Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Locale, joined, pairs
+from wikilm.corpus.wikitext.calls import Call, Language, Locale, joined, pairs
 from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
-from wikilm.corpus.wikitext.languages.language import Language
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
 MONTHS = "January February March April May June July August September October November December"

@@ -1,7 +1,6 @@
 """The German, Dutch and Nordic Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Locale, joined, pairs
-from wikilm.corpus.wikitext.languages.language import Language
+from wikilm.corpus.wikitext.calls import Call, Language, Locale, joined, pairs
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
 

@@ -1,8 +1,122 @@
-"""Wikis for which section titles, namespace aliases, separators and a few templates are known."""
+"""The Wikipedias of Asia, and those for which only sections, aliases and a few templates are known."""
 
-from wikilm.corpus.wikitext.calls import Locale
-from wikilm.corpus.wikitext.languages.language import Language
-from wikilm.corpus.wikitext.rules import subjects
+from wikilm.corpus.wikitext.calls import Language, Locale, content, pairs
+from wikilm.corpus.wikitext.characters import UNKNOWN
+from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
+from wikilm.corpus.wikitext.rules.convert import convert
+
+MONTH_NUMBERS = "1 2 3 4 5 6 7 8 9 10 11 12"
+_JAPANESE_SHORT = pairs(
+    "de 独, el 希, en 英, es 西, fr 仏, grc 古希, it 伊, la 羅, nl 蘭, pt 葡, ru 露, zh 中"
+)
+
+JAPANESE = Language(
+    end_sections=(
+        "脚注, 注釈, 注, 註, 註釈, 出典, 参考文献, 関連項目, 外部リンク, 関連文献, 参考資料, 参照, 関連書籍"
+    ),
+    files="ファイル, 画像",
+    categories="カテゴリ",
+    locale=Locale(
+        months=MONTH_NUMBERS,
+        date="{year}年{month}月{day}日",
+        month_of_year="{year}年{month}月",
+        language_names=pairs(
+            "ar アラビア語, de ドイツ語, el ギリシア語, en 英語, es スペイン語, fa ペルシア語, "
+            "fr フランス語, grc 古代ギリシア語, he ヘブライ語, id インドネシア語, it イタリア語, ko 朝鮮語, "
+            "la ラテン語, nl オランダ語, pl ポーランド語, pt ポルトガル語, ru ロシア語, sv スウェーデン語, "
+            "zh 中国語"
+        ),
+    ),
+    templates={
+        **{f"lang-{code}-short": f"{name}: {{1}}" for code, name in _JAPANESE_SHORT.items()},
+        "仮リンク, ill2, ill": "{label|1}",
+        "読み仮名, 読み仮名 ruby不使用": "{1}<（{2}）>",
+        "ルビ, ruby-ja, 補助漢字フォント, jis2004フォント, 拡張漢字, 下げ核, 高線, 傍点": "{1}",
+        "en, fr, de, es, it, pt, la, el, ru, ko, ar, ピン音, 簡体字, 繁体字": content,
+        "ipa, ipa2": "[{1}]",
+        "jpn": "日本",
+        "和暦": "{1}年",
+        "生年月日と年齢, 生年月日": dates.year_month_day,
+        "引用": subjects.quotation,
+        "年数": UNKNOWN,
+        "要出典, 要出典範囲, 独自研究範囲, いつ範囲, 誰範囲, 疑問点範囲": "{1}",
+        "いつ, 誰, 誰2, リンク切れ, 要曖昧さ回避": "",
+    },
+    families={"自治体(人口|面積)/.*": UNKNOWN},
+)
+
+CHINESE = Language(
+    end_sections=(
+        "参考文献, 參考文獻, 参考资料, 參考資料, 参考来源, 參考來源, 参考, 參考, 注释, 註釋, 注釋, 脚注, "
+        "腳註, 参见, 參見, 参看, 參看, 相关条目, 相關條目, 外部链接, 外部連結, 外部鏈接, 外部连接, "
+        "延伸阅读, 延伸閱讀, 资料来源, 資料來源"
+    ),
+    files="文件, 檔案, 档案, 图像, 圖像, 图片, 圖片",
+    categories="分类, 分類",
+    locale=Locale(
+        months=MONTH_NUMBERS,
+        date="{year}年{month}月{day}日",
+        month_of_year="{year}年{month}月",
+        foreign="{language}：{text}",
+        language_names=pairs(
+            "ar 阿拉伯语, de 德语, el 希腊语, en 英语, es 西班牙语, fr 法语, grc 古希腊语, it 意大利语, "
+            "ja 日语, ko 韩语, la 拉丁语, nl 荷兰语, pt 葡萄牙语, ru 俄语, vi 越南语"
+        ),
+    ),
+    templates={
+        "le, ilh": "{3|1}",
+        "lj, 僻字, 专, 專, 书, 書, ruby-py": "{1}",
+        "tsl, translink": "{4|3|2}",
+        "bd": "{1}<{2}>－<{3}><{4}>",
+        "jpn": foreign.in_language("ja"),
+        "引用": subjects.quotation,
+        "notetag, noteta, 来源请求, 來源請求": "",
+    },
+    families={"link-[a-z]{2,3}": "{3|1}"},
+)
+
+KOREAN = Language(
+    end_sections="각주, 주석, 같이 보기, 외부 링크, 바깥 고리, 참고 문헌, 참고 자료",
+    files="파일, 그림",
+    categories="분류",
+    locale=Locale(
+        months=MONTH_NUMBERS,
+        date="{year}년 {month}월 {day}일",
+        month_of_year="{year}년 {month}월",
+        language_names=pairs(
+            "de 독일어, en 영어, es 스페인어, fr 프랑스어, ja 일본어, la 라틴어, ru 러시아어, zh 중국어"
+        ),
+    ),
+    templates={
+        "llang": foreign.language_in_argument,
+        "임시링크, 임시 링크": "{label|1}",
+        "인용문, 인용문2": subjects.quotation,
+        "분수": numbers.fraction,
+        "출생일, 사망일, 출생일과 나이, 시작 날짜": dates.year_month_day,
+        "단위 변환": convert,
+        "한자, 줄바꿈 금지, 작게, 루비": "{1}",
+        "출처, 출처 필요": "",
+    },
+)
+
+HINDI = Language(
+    end_sections="सन्दर्भ, संदर्भ, इन्हें भी देखें, यह भी देखें, बाहरी कड़ियाँ, बाहरी कड़ियां, टिप्पणी",
+    files="चित्र",
+    categories="श्रेणी",
+    locale=Locale(months="जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर"),
+)
+
+MARATHI = Language(
+    end_sections=(
+        "संदर्भ, संदर्भ आणि नोंदी, संदर्भ व नोंदी, संदर्भयादी, संदर्भ यादी, नोंदी, तळटिपा, बाह्य दुवे, बाह्यदुवे, "
+        "हे सुद्धा पहा, हेसुद्धा पहा, हेसुद्धा पाहा, हे सुद्धा पाहा, हे पण पहा, हेही पहा, हे देखील पहा, अधिक वाचन"
+    ),
+    files="चित्र",
+    categories="वर्ग",
+    locale=Locale(months="जानेवारी फेब्रुवारी मार्च एप्रिल मे जून जुलै ऑगस्ट सप्टेंबर ऑक्टोबर नोव्हेंबर डिसेंबर"),
+    templates={"रुपया": "₹", "संदर्भ हवा, संदर्भ, मराठी शब्द सुचवा, मृत दुवा": ""},
+)
+
 
 ARABIC = Language(
     end_sections=(

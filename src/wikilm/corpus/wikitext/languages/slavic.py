@@ -1,7 +1,6 @@
 """The Russian, Ukrainian, Bulgarian, Serbian, Polish and Czech Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Locale, Rule, content, joined, pairs
-from wikilm.corpus.wikitext.languages.language import Language
+from wikilm.corpus.wikitext.calls import Call, Language, Locale, Rule, content, joined, pairs
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
 UNIT_SYMBOLS = pairs("m м, km км, cm см, mm мм, m2 м², km2 км², ha га, kg кг, g г, t т, L л, kW кВт, m/s м/с")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from wikilm.corpus.wikitext.calls import Call
-from wikilm.corpus.wikitext.digits import superscript
+from wikilm.corpus.wikitext.characters import superscript
 from wikilm.corpus.wikitext.rules.numbers import english_words, localise, read_integer, read_number, rounded
 from wikilm.corpus.wikitext.rules.units import UNITS, Unit, find_unit
 

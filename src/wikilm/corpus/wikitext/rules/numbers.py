@@ -4,8 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from wikilm.corpus.wikitext.calls import Call, Locale, Rule, pairs
-from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
-from wikilm.corpus.wikitext.digits import grouped, root_sign, superscript
+from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN, grouped, root_sign, superscript
 
 _NUMBER = re.compile(r"([-−+]?)([0-9]{1,24})?(?:\.([0-9]{1,24}))?")
 _DIGITS = re.compile(r"(?<![0-9.,])[0-9]{1,24}+(?:\.[0-9]{1,24}+)?(?![0-9])")

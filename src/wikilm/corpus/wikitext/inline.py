@@ -1,4 +1,4 @@
-"""Links: a reader sees their labels, and nothing of files, categories and other languages."""
+"""Markup within a line: links, bold and italics, and the -{...}- of wikis with several scripts."""
 
 import re
 from collections.abc import Iterable
@@ -69,3 +69,72 @@ def _balanced(depth: int) -> str:
     """A pattern for a caption with brackets in it. A fixed depth keeps the search linear."""
     text = r"[^\[\]]*+"
     return rf"{text}(?:\[{_balanced(depth - 1)}\]{text})*" if depth else text
+
+
+_RUN = re.compile(r"(''+)")
+
+
+def strip_emphasis(text: str) -> str:
+    """Remove the marks of bold and italics, and keep the apostrophe of l'''Écho''."""
+    if "'" not in text:
+        return text
+    kept = []
+    position = 0
+    while (bold := text.find("'''", position)) >= 0:
+        start = max(text.rfind("\n", position, bold), position)
+        end = text.find("\n", bold)
+        end = len(text) if end < 0 else end
+        kept += text[position:start].split("''")
+        kept.append(_strip_line(text[start:end]))
+        position = end
+    return "".join(kept + text[position:].split("''"))
+
+
+def _strip_line(line: str) -> str:
+    pieces = _RUN.split(line)
+    texts, runs = pieces[::2], [len(run) for run in pieces[1::2]]
+    for index, run in enumerate(runs):
+        if run == 4 or run > 5:
+            runs[index] = 3 if run == 4 else 5
+            texts[index] += "'" * (run - runs[index])
+    # MediaWiki's rule: if neither kind pairs up, one bold mark is an apostrophe and an italic mark.
+    both = runs.count(5)
+    if (runs.count(2) + both) % 2 and (runs.count(3) + both) % 2 and 3 in runs:
+        bold = [index for index, run in enumerate(runs) if run == 3]
+        texts[min(bold, key=lambda index: _unlikeliness(texts[index]))] += "'"
+    return "".join(texts)
+
+
+def _unlikeliness(before: str) -> int:
+    """An apostrophe most likely follows a word of one letter, then any word, then a space."""
+    if before.endswith(" "):
+        return 2
+    return 0 if before[-2:-1] == " " else 1
+
+
+_SPAN = re.compile(r"-\{(?!\{)([^{}\n]*+(?:(?<=[;|])\n[^{}\n]*+)*+\n?)\}-")
+_MAX_VARIANT_NESTING = 10
+_FLAGS = re.compile(r"\s*+([A-Za-z;\s-]{0,40}+)\|")
+_FIRST_VARIANT = re.compile(
+    r"(?:[^;=]{0,100}+=>)?\s*+(?:zh|sr|kk|ku|uz|gan|wuu|crh|sh)(?:-\w++)?\s*+:([^;]*+)"
+)
+_SHOW_NOTHING = {"H", "T", "-", "D"}
+
+
+def resolve_variants(text: str) -> str:
+    """Keep protected text, and the first spelling where there is one for each variant."""
+    for _ in range(_MAX_VARIANT_NESTING):
+        if "}" not in text or "}-" not in text:
+            break
+        text = _SPAN.sub(_resolve, text)
+    return text
+
+
+def _resolve(span: re.Match[str]) -> str:
+    text = span[1]
+    if flags := _FLAGS.match(text):
+        if _SHOW_NOTHING.intersection(flags[1].replace(" ", "").split(";")):
+            return ""
+        text = text[flags.end() :]
+    variant = _FIRST_VARIANT.match(text)
+    return variant[1].strip() if variant else text
