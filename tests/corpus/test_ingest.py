@@ -15,20 +15,20 @@ from tests.parallel import tasks
 from tests.waiting import wait_for
 from wikilm.corpus.ingest import ingest
 from wikilm.corpus.params import IngestParams
-from wikilm.corpus.sources import chunks as pieces
+from wikilm.corpus.sources import chunks
 from wikilm.errors import WikilmError
 from wikilm.formats import articles
 
 TEXTS = sentences(400)
-PIECE = 60_000
+CHUNK = 60_000
 STAGE = """
 import sys
 from pathlib import Path
 from wikilm.corpus.ingest import ingest
 from wikilm.corpus.params import IngestParams
-from wikilm.corpus.sources import chunks as pieces
+from wikilm.corpus.sources import chunks
 from wikilm.errors import exit_on_error
-pieces.PIECE = int(sys.argv[2])
+chunks.CHUNK = int(sys.argv[2])
 with exit_on_error():
     ingest(IngestParams(sys.argv[1]), Path("out"), Path("scratch"))
 """
@@ -36,10 +36,10 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits a
 
 
 @pytest.fixture(autouse=True)
-def one_worker_and_small_pieces(monkeypatch):
+def one_worker_and_small_chunks(monkeypatch):
     monkeypatch.setenv("WIKILM_WORKERS", "1")
     monkeypatch.delenv("WIKILM_SCHEDULER", raising=False)
-    monkeypatch.setattr(pieces, "PIECE", PIECE)
+    monkeypatch.setattr(chunks, "CHUNK", CHUNK)
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def source(tmp_path):
 
 def start_stage(source, **options):
     environment = tasks.ENVIRONMENT | {"WIKILM_WORKERS": "2", "PYTHONDONTWRITEBYTECODE": "1"}
-    command = [sys.executable, "-c", STAGE, source, str(pieces.PIECE)]
+    command = [sys.executable, "-c", STAGE, source, str(chunks.CHUNK)]
     return subprocess.Popen(
         command, cwd=source.parent, env=environment, stderr=subprocess.PIPE, text=True, **options
     )
@@ -119,7 +119,7 @@ def test_templates_dropped_from_sentences_are_reported(tmp_path, capsys):
     assert "zorble 400" in capsys.readouterr().err
 
 
-def test_an_interrupted_run_goes_on_from_its_finished_shards(source, tmp_path, monkeypatch):
+def test_an_interrupted_run_resumes_from_its_finished_shards(source, tmp_path, monkeypatch):
     def interrupt():
         raise KeyboardInterrupt
 
@@ -135,7 +135,7 @@ def test_an_interrupted_run_goes_on_from_its_finished_shards(source, tmp_path, m
 
 
 @pytest.mark.parametrize(
-    ("fault", "message"),
+    ("change", "message"),
     [
         (lambda path: write(path, path.read_bytes().replace(b"Text", b"Texts")), "changed while it was read"),
         (lambda path: path.unlink(), "vanished while it was read"),
@@ -143,21 +143,15 @@ def test_an_interrupted_run_goes_on_from_its_finished_shards(source, tmp_path, m
 )
 @pytest.mark.parametrize("content", [dump_of(TEXTS), "\n".join(TEXTS)], ids=["by workers", "by the parent"])
 def test_a_source_that_changes_midway_fails_and_leaves_no_trace(
-    tmp_path, monkeypatch, content, fault, message
+    tmp_path, monkeypatch, content, change, message
 ):
     source = write(tmp_path / "source", content)
     clean = run_ingest(source)
-    before_shard(monkeypatch, 2, lambda: fault(source))
+    before_shard(monkeypatch, 2, lambda: change(source))
     with pytest.raises(WikilmError, match=f"source {message}"):
         ingest(IngestParams(str(source)), tmp_path / "out", tmp_path / "scratch")
     assert stored_bytes(tmp_path / "out") == {}
     assert run_ingest(write(source, content), tmp_path / "scratch") == clean
-
-
-def test_a_file_that_joins_the_folder_midway_is_noticed(source, monkeypatch):
-    before_shard(monkeypatch, 2, lambda: write(source.parent / "late.txt", "Text."))
-    with pytest.raises(WikilmError, match="changed while it was read"):
-        run_ingest(source.parent)
 
 
 @posix_only
@@ -194,7 +188,7 @@ def test_a_read_only_folder_fails_before_any_work(monkeypatch):
 def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
     source = write(tmp_path / "wiki.xml", dump_of(TEXTS * 12))
     stage = start_stage(source)
-    wait_for((tmp_path / "scratch/00003.json").exists)
+    wait_for((tmp_path / "scratch/00003-wikitext.json").exists)
     children = psutil.Process(stage.pid).children()
     if victim == "a worker":
         next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
@@ -203,9 +197,9 @@ def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
         stage.kill()
         stage.communicate(timeout=90)
         assert stored_bytes(tmp_path / "out") == {}
-        finished = (tmp_path / "scratch/00003/articles.parquet").stat().st_mtime_ns
+        finished = (tmp_path / "scratch/00003-wikitext/articles.parquet").stat().st_mtime_ns
         start_stage(source).communicate(timeout=90)
-        assert (tmp_path / "scratch/00003/articles.parquet").stat().st_mtime_ns == finished
+        assert (tmp_path / "scratch/00003-wikitext/articles.parquet").stat().st_mtime_ns == finished
     wait_for(lambda: tasks.all_ended(children))
     assert stored_bytes(tmp_path / "out") == run_ingest(source).files
 

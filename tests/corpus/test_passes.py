@@ -6,8 +6,8 @@ import gzip
 import pytest
 
 from tests.corpus.dumps import dump, page, run_ingest, sentences, write
-from wikilm.corpus import extraction as spooling
-from wikilm.corpus.sources import chunks as pieces
+from wikilm.corpus import extraction
+from wikilm.corpus.sources import chunks
 
 TEXTS = sentences(200)
 ARTICLES = [
@@ -28,10 +28,10 @@ FORMS = {
 
 
 @pytest.fixture(autouse=True)
-def one_worker_and_small_pieces(monkeypatch):
+def one_worker_and_small_chunks(monkeypatch):
     monkeypatch.setenv("WIKILM_WORKERS", "1")
     monkeypatch.delenv("WIKILM_SCHEDULER", raising=False)
-    monkeypatch.setattr(pieces, "PIECE", 60_000)
+    monkeypatch.setattr(chunks, "CHUNK", 60_000)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -56,7 +56,7 @@ def test_the_parts_of_one_wiki_share_their_templates_with_any_number_of_workers(
 def test_max_articles_reads_only_the_start_of_a_dump_and_says_so(tmp_path, capsys):
     source = write(tmp_path / "wiki.xml", dump(*ARTICLES[:20], *TEMPLATES, *ARTICLES[20:]))
     assert run_ingest(source, tmp_path / "scratch", max_articles=3).column("text") == EXPANDED[:3]
-    assert len(list(tmp_path.glob(f"scratch/*/*/{spooling.PAGES}"))) == 2
+    assert len(list(tmp_path.glob(f"scratch/*/*/{extraction.PAGES}"))) == 2
     assert "only the templates in the part" in capsys.readouterr().err
 
 
@@ -66,17 +66,17 @@ def test_max_articles_reads_on_past_pages_that_turn_out_empty(tmp_path):
     assert run_ingest(source, max_articles=3).column("text") == EXPANDED[:3]
 
 
-def test_an_interrupted_first_pass_goes_on_from_its_finished_pieces(tmp_path, monkeypatch):
-    source, read, whole = write(tmp_path / "wiki.xml", XML), [], pieces.DumpRange.read
+def test_an_interrupted_first_pass_resumes_from_its_finished_chunks(tmp_path, monkeypatch):
+    source, read, whole = write(tmp_path / "wiki.xml", XML), [], chunks.DumpRange.read
     clean = run_ingest(source)
 
-    def interrupted(piece, file):
-        read.append(piece.start)
+    def interrupted(chunk, file):
+        read.append(chunk.start)
         if len(read) == 3:
             raise KeyboardInterrupt
-        return whole(piece, file)
+        return whole(chunk, file)
 
-    monkeypatch.setattr(pieces.DumpRange, "read", interrupted)
+    monkeypatch.setattr(chunks.DumpRange, "read", interrupted)
     with pytest.raises(KeyboardInterrupt):
         run_ingest(source, tmp_path / "scratch")
     assert run_ingest(source, tmp_path / "scratch") == clean

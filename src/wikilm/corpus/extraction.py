@@ -1,114 +1,151 @@
-"""A worker's part of ingest: turn one piece of the source into one shard of articles."""
+"""A worker's part of ingest: turn one chunk of the source into one shard of articles.
+
+Wikitext takes two passes, since a template may be defined after its use. `spool` lists a chunk's templates
+and sets its pages aside. `extract` cleans them once all templates are in one SQLite file.
+"""
 
 import json
 import pickle
+import sqlite3
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from wikilm.corpus.sources.chunks import Piece
-from wikilm.corpus.sources.files import SourceFile
-from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped
-from wikilm.corpus.sources.template_store import Library, Reader, wiki_of
+from wikilm.corpus.sources.chunks import Chunk, weight_of
+from wikilm.corpus.sources.compression import until_damage
+from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped, SourceFile
 from wikilm.corpus.wikitext import Cleaner, PageRefused
-from wikilm.corpus.wikitext.cleaner import TEMPLATE
+from wikilm.corpus.wikitext.cleaner import CANONICAL, TEMPLATE
 from wikilm.corpus.wikitext.rulebook import included_part
+from wikilm.errors import WikilmError
 from wikilm.formats import articles
 from wikilm.formats.files import atomic
 from wikilm.parallel.ledger import Ledger
 
-PAGES, TEMPLATES = "pages.lz4", "templates.jsonl"
+SHARD, PAGES, TEMPLATES, DATABASE = "articles.parquet", "pages.lz4", "templates.jsonl", "templates.sqlite"
 FRAME = 1 << 20  # characters that are compressed together
+TEMPLATES_KEPT = 200  # of each chunk's commonest, so that the parent's count stays small
 
 Found = Page | Skipped | Damaged
 
 
 @dataclass(frozen=True)
 class Spool:
-    """A piece of the source that has been read. It reads like the piece itself."""
+    """A chunk that has been read and set aside. It reads like the chunk itself."""
 
     files: tuple[SourceFile, ...]
-    size: int  # half of the piece's, for each of the two passes
+    size: int  # half of the chunk's, for each of the two passes
     folder: Path
     offsets: dict[str, int]  # where each file's pages start
     pages: int  # that may be articles
-    templates: int
 
-    def read(self, file: SourceFile) -> Iterator[Page | Skipped]:
+    def read(self, file: SourceFile) -> Iterator[Found]:
         import pyarrow
 
         with (self.folder / PAGES).open("rb") as frames:
             frames.seek(self.offsets[file.name])
             while frame := pickle.load(frames):
-                for found in pickle.loads(pyarrow.decompress(*frame, codec="lz4")):
-                    if isinstance(found, Damaged):
-                        raise found
-                    yield found
+                yield from pickle.loads(pyarrow.decompress(*frame, codec="lz4"))
 
 
-def spool(job: tuple[Ledger, str, Piece]) -> Spool:
-    ledger, entry, piece = job
-    written = ledger.once(entry, partial(_spool, piece))
-    return Spool(piece.files, piece.size // 2, ledger.scratch / entry, **written)
+@dataclass(frozen=True)
+class Job:
+    entry: str  # in the ledger
+    chunk: Chunk | Spool
+    ledger: Ledger
+    limit: int | None  # of articles
+    database: Path | None = None  # None until the source has been searched for templates
 
 
-def _spool(piece: Piece, folder: Path) -> dict[str, Any]:
-    offsets, pages, templates = {}, 0, 0
+@dataclass
+class Tally:
+    """What was found in a chunk. Files go by their names within the source."""
+
+    articles: int = 0
+    needs_templates: bool = False  # the job had no database, and stopped at wikitext
+    skipped: Counter[str] = field(default_factory=Counter)
+    languages: Counter[str] = field(default_factory=Counter)
+    templates: Counter[str] = field(default_factory=Counter)  # calls, by what became of them
+    dropped_templates: Counter[str] = field(default_factory=Counter)
+    advice: dict[str, tuple[str, str]] = field(default_factory=dict)  # reason: its first file, what to do
+    damage: dict[str, tuple[int, str, str]] = field(default_factory=dict)  # file: pages read, cause, fix
+
+
+COUNTERS = [each.name for each in fields(Tally) if each.default_factory is Counter]
+
+
+def spool(job: Job) -> Spool:
+    written = job.ledger.once(job.entry, partial(_write_spool, job.chunk))
+    return Spool(job.chunk.files, job.chunk.size // 2, job.ledger.scratch / job.entry, **written)
+
+
+def write_database(spools: Iterable[Spool], folder: Path) -> int:
+    """Gather the spools' templates, and count them. Of two with one name, the later counts."""
     try:
-        with (
-            atomic(folder / TEMPLATES) as list_path,
-            list_path.open("w", encoding="utf-8") as listed,
-            atomic(folder / PAGES) as frames_path,
-            frames_path.open("wb") as frames,
-        ):
-            for file in piece.files:
-                offsets[file.name] = frames.tell()
-                frame: list[Found] = []
-                size = 0
-                for found in _found_in(piece, file):
-                    if isinstance(found, Page) and (row := _as_template(found)):
-                        print(json.dumps(row, ensure_ascii=False), file=listed)
-                        templates, found = templates + 1, Skipped("namespace")
-                    pages += isinstance(found, Page)
-                    size += 100 + (len(found.text) if isinstance(found, Page) else 0)
-                    frame.append(found)
-                    if size >= FRAME:
-                        _write_frame(frame, frames)
-                        frame, size = [], 0
-                _write_frame(frame, frames)
-                pickle.dump(None, frames)
-    finally:  # a change explains any other fault, and keeps the pages out of the ledger
-        for file in piece.files:
-            file.check_unchanged()
-    return {"offsets": offsets, "pages": pages, "templates": templates}
+        with atomic(folder / DATABASE) as temporary, closing(sqlite3.connect(temporary)) as database:
+            database.executescript(
+                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                "CREATE TABLE templates (wiki, name, text, PRIMARY KEY (wiki, name))"
+            )
+            for each in spools:
+                with (each.folder / TEMPLATES).open("rb") as lines, database:
+                    database.executemany("REPLACE INTO templates VALUES (?, ?, ?)", map(json.loads, lines))
+            return database.execute("SELECT count(*) FROM templates").fetchone()[0]
+    except sqlite3.OperationalError as error:
+        raise WikilmError(f"{folder / DATABASE}: {error}; make room on that disk, then run again") from error
 
 
-def _found_in(piece: Piece, file: SourceFile) -> Iterator[Found]:
+def extract(job: Job) -> Tally:
+    stored = job.ledger.once(job.entry, partial(_write_shard, job))
+    return Tally(**stored | {name: Counter(stored[name]) for name in COUNTERS})
+
+
+def _read(chunk: Chunk | Spool, file: SourceFile) -> Iterator[Found]:
     try:
-        yield from piece.read(file)
-    except Damaged as damage:
-        yield damage
+        yield from until_damage(chunk.read(file))
     except OSError as error:
-        error.filename = error.filename or file.path  # or the spool would get the blame
+        error.filename = error.filename or file.path  # or the file that is written would get the blame
         raise
 
 
-def _as_template(page: Page) -> tuple[str, str, str] | None:
-    if page.site is None or page.namespace == 0:
-        return None
-    if (page.namespace or _cleaner(page.site).namespace_of(page.title)) != TEMPLATE:
-        return None
-    name = " ".join(page.title.split(":", 1)[-1].replace("_", " ").split())
-    return wiki_of(page.site), name, included_part(page.text)
+@contextmanager
+def _unchanged(chunk: Chunk | Spool) -> Iterator[None]:
+    """A change of the source explains any other error, and keeps the result out of the ledger."""
+    try:
+        yield
+    finally:
+        for file in chunk.files:
+            file.check_unchanged()
 
 
-@cache
-def _cleaner(site: Site) -> Cleaner:
-    return Cleaner(site.language, dict(site.namespaces))
+def _write_spool(chunk: Chunk | Spool, folder: Path) -> dict[str, Any]:
+    offsets, pages = {}, 0
+    with (
+        _unchanged(chunk),
+        atomic(folder / TEMPLATES) as list_path,
+        list_path.open("w", encoding="utf-8") as listed,
+        atomic(folder / PAGES) as frames_path,
+        frames_path.open("wb") as frames,
+    ):
+        for file in chunk.files:
+            offsets[file.name], frame, size = frames.tell(), [], 0
+            for found in _read(chunk, file):
+                if isinstance(found, Page) and (row := _as_template(found)):
+                    print(json.dumps(row, ensure_ascii=False), file=listed)
+                    found = Skipped("namespace")
+                pages += isinstance(found, Page)
+                frame.append(found)
+                if (size := size + weight_of(found)) >= FRAME:
+                    _write_frame(frame, frames)
+                    frame, size = [], 0
+            _write_frame(frame, frames)
+            pickle.dump(None, frames)
+    return {"offsets": offsets, "pages": pages}
 
 
 def _write_frame(frame: list[Found], frames: BinaryIO) -> None:
@@ -118,103 +155,70 @@ def _write_frame(frame: list[Found], frames: BinaryIO) -> None:
     pickle.dump((pyarrow.compress(data, "lz4", asbytes=True), len(data)), frames)
 
 
-SHARD = "articles.parquet"
-TEMPLATES_KEPT = 200  # of each piece's commonest, so that the parent's count stays small
+def _as_template(page: Page) -> tuple[str, str, str] | None:
+    if page.site is None or page.namespace == 0:
+        return None
+    if (page.namespace or _cleaner_without_templates(page.site).namespace_of(page.title)) != TEMPLATE:
+        return None
+    name = " ".join(page.title.split(":", 1)[-1].replace("_", " ").split())
+    return _wiki_of(page.site), name, included_part(page.text)
 
 
-@dataclass(frozen=True)
-class Job:
-    ledger: Ledger
-    entry: str
-    piece: Piece | Spool
-    limit: int | None  # of articles
-    library: Library | None  # None until the source has been searched for templates
+@cache
+def _cleaner_without_templates(site: Site) -> Cleaner:
+    return Cleaner(site.language, dict(site.namespaces))
 
 
-class NeedsTemplates(Exception):
-    """A job without a library has met wikitext."""
+def _wiki_of(site: Site) -> str:
+    """What the parts of one dump have in common. The project's namespace tells Wikipedia from Wiktionary."""
+    return f"{site.language} {dict(site.namespaces).get(CANONICAL['project'], '')}"
 
 
-@dataclass
-class Tally:
-    """What was found in a piece. Files go by their names within the source."""
+class _Cleaners(dict[Site, Cleaner]):
+    def __init__(self, database: Path | None) -> None:
+        # Nothing writes to it any more, so it needs no locks, which a shared file system may lack.
+        self._database = sqlite3.connect(f"{database.as_uri()}?immutable=1" if database else "", uri=True)
+        self.close = self._database.close
 
-    articles: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)
-    languages: Counter[str] = field(default_factory=Counter)
-    templates: Counter[str] = field(default_factory=Counter)  # calls, by what became of them
-    dropped_templates: Counter[str] = field(default_factory=Counter)
-    advice: dict[str, tuple[str, str]] = field(default_factory=dict)  # reason: its first file, what to do
-    damage: dict[str, tuple[int, str, str]] = field(default_factory=dict)  # file: pages read, cause, cure
+    def __missing__(self, site: Site) -> Cleaner:
+        template_page = partial(self._template_page, _wiki_of(site))
+        return self.setdefault(site, Cleaner(site.language, dict(site.namespaces), template_page))
 
-
-def extract(job: Job) -> Tally:
-    stored = job.ledger.once(job.entry, partial(_write, job))
-    counters: dict[str, Any] = {
-        name: Counter(stored[name]) for name in ("skipped", "languages", "templates", "dropped_templates")
-    }
-    return Tally(**stored | counters)
+    def _template_page(self, wiki: str, name: str) -> str | None:
+        rows = self._database.execute("SELECT text FROM templates WHERE wiki = ? AND name = ?", (wiki, name))
+        return next((text for (text,) in rows), None)
 
 
-def _write(job: Job, folder: Path) -> dict[str, Any]:
-    tally, cleaners = Tally(), _Cleaners(job.library)
-    try:
-        rows = (row for file in job.piece.files for row in _rows(job.piece, file, cleaners, tally))
-        tally.articles = articles.write_shard(folder / SHARD, islice(rows, job.limit))
-    finally:  # a change explains any other fault, and keeps the shard out of the ledger
-        cleaners.close()
-        for file in job.piece.files:
-            file.check_unchanged()
+def _write_shard(job: Job, folder: Path) -> dict[str, Any]:
+    tally = Tally()
+    with _unchanged(job.chunk), closing(_Cleaners(job.database)) as cleaners:
+        tally.articles = articles.write_shard(folder / SHARD, islice(_rows(job, cleaners, tally), job.limit))
     tally.templates = sum((cleaner.calls for cleaner in cleaners.values()), Counter[str]())
     dropped = sum((cleaner.dropped for cleaner in cleaners.values()), Counter[str]())
     tally.dropped_templates = Counter(dict(dropped.most_common(TEMPLATES_KEPT)))
     return vars(tally)
 
 
-class _Cleaners(dict[Site, Cleaner]):
-    def __init__(self, library: Library | None) -> None:
-        self._reader = Reader(library) if library else None
-
-    def __missing__(self, site: Site) -> Cleaner:
-        if self._reader is None:
-            raise NeedsTemplates
-        template_page = partial(self._reader.page, wiki_of(site))
-        return self.setdefault(site, Cleaner(site.language, dict(site.namespaces), template_page))
-
-    def close(self) -> None:
-        if self._reader:
-            self._reader.close()
-
-
-def _rows(
-    piece: Piece | Spool, file: SourceFile, cleaners: _Cleaners, tally: Tally
-) -> Iterator[articles.Row]:
-    pages = 0
-    try:
-        for found in piece.read(file):
-            pages += 1
+def _rows(job: Job, cleaners: _Cleaners, tally: Tally) -> Iterator[articles.Row]:
+    for file in job.chunk.files:
+        for number, found in enumerate(_read(job.chunk, file)):
+            if isinstance(found, Page) and found.site and not job.database:
+                tally.needs_templates = True
+                return
             page = _as_article(found, cleaners) if isinstance(found, Page) else found
-            if isinstance(page, Skipped):
+            if isinstance(page, Damaged):
+                tally.damage[file.name] = number, page.cause, page.fix
+            elif isinstance(page, Skipped):
                 tally.skipped[page.reason] += 1
                 if page.advice:
                     tally.advice.setdefault(page.reason, (file.name, page.advice))
-                continue
-            if page.advice:
-                tally.advice.setdefault("text", (file.name, page.advice))
-            if page.language:
-                tally.languages[page.language] += 1
-            yield {
-                "id": page.id,
-                "title": page.title,
-                "text": page.text,
-                "lang": page.language,
-                "split": file.split,
-            }
-    except Damaged as damage:
-        tally.damage[file.name] = pages, damage.cause, damage.cure
-    except OSError as error:
-        error.filename = error.filename or file.path  # or the shard would get the blame
-        raise
+            else:
+                if page.advice:
+                    tally.advice.setdefault("text", (file.name, page.advice))
+                if page.language:
+                    tally.languages[page.language] += 1
+                row = {"id": page.id, "title": page.title, "text": page.text}
+                yield row | {"lang": page.language, "split": file.split}
 
 
 def _as_article(page: Page, cleaners: _Cleaners) -> Page | Skipped:

@@ -42,7 +42,7 @@ class Release:
 
 
 def download(client: Client, file: RemoteFile, path: Path) -> None:
-    """Leave the whole, checked file at `path`. After an error `path` keeps what came, unless that is wrong."""
+    """Leave the whole, checked file at `path`. After an error it keeps what came, unless that is wrong."""
     if file.is_at(path):
         return
     resumed = bytes_at(path) > 0

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.corpus.dumps import run_ingest, write
-from wikilm.corpus.sources import chunks as pieces
+from wikilm.corpus.sources import chunks
 
 
 @pytest.fixture(autouse=True)
@@ -11,9 +11,9 @@ def one_worker(monkeypatch):
 
 
 @pytest.fixture
-def small_pieces(monkeypatch):
+def small_chunks(monkeypatch):
     """Make a source of some hundred kilobytes count as large."""
-    monkeypatch.setattr(pieces, "PIECE", 60_000)
+    monkeypatch.setattr(chunks, "CHUNK", 60_000)
 
 
 @pytest.fixture

@@ -5,8 +5,7 @@ import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, sentences, write
 from tests.corpus.sources.saving import json_lines, parquet, tar, zipped
-from wikilm.corpus.sources import archives, compression
-from wikilm.corpus.sources import chunks as pieces
+from wikilm.corpus.sources import chunks, compression
 from wikilm.errors import WikilmError
 
 PACKERS = {
@@ -38,19 +37,19 @@ def unpacked(folder, files):
 
 
 @each_kind
-def test_an_archive_gives_the_shards_of_its_unpacked_folder(tmp_path, ingested, small_pieces, pack):
+def test_an_archive_gives_the_shards_of_its_unpacked_folder(tmp_path, ingested, small_chunks, pack):
     expected, result = run_ingest(unpacked(tmp_path / "folder", FILES)), ingested(pack(FILES))
     assert (result.rows, result.metrics) == (expected.rows, expected.metrics)
     assert result.metrics["articles"] == 63
 
 
 @each_kind
-def test_a_large_archive_is_read_as_it_was_packed(ingested, monkeypatch, small_pieces, pack):
-    monkeypatch.setattr(pieces, "SORTED_ARCHIVE", 0)
+def test_a_large_archive_is_read_as_it_was_packed(ingested, monkeypatch, small_chunks, pack):
+    monkeypatch.setattr(chunks, "SORTED_ARCHIVE", 0)
     assert ingested(pack(FILES)).column("text") == ["Ten.", "Neuf, déjà.", *TEXTS[:50], "Small.", *TEXTS[50:]]
 
 
-def test_the_bytes_do_not_depend_on_the_workers(ingested, monkeypatch, small_pieces):
+def test_the_bytes_do_not_depend_on_the_workers(ingested, monkeypatch, small_chunks):
     alone = ingested(tar(FILES, "gz"))
     monkeypatch.setenv("WIKILM_WORKERS", "2")
     assert ingested(tar(FILES, "gz")).files == alone.files
@@ -87,10 +86,10 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(ingested, monkeypatch
         ingested(pack({"a.txt": "a " * (1 << 20)}))
 
 
-def test_too_many_files_and_endless_headers_are_refused(ingested, monkeypatch):
-    with pytest.raises(WikilmError, match="a header is longer than 1 MB"):
+def test_too_many_files_and_endless_names_are_refused(ingested, monkeypatch):
+    with pytest.raises(WikilmError, match="a name in it is longer than 4,096"):
         ingested(tar({"a" * (2 << 20): ""}, "gz"))
-    monkeypatch.setattr(archives, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(compression, "MOST_MEMBERS", 2)
     with pytest.raises(WikilmError, match="more than 2 files"):
         ingested(tar(dict.fromkeys("abc", "Text.")))
 
@@ -110,7 +109,7 @@ def test_a_cut_download_is_an_error(ingested, pack):
         ingested(whole[: len(whole) // 2])
 
 
-def test_a_fault_in_a_member_names_it(ingested):
+def test_an_error_in_a_member_names_it(ingested):
     with pytest.raises(WikilmError, match=r"data.b\.jsonl is cut short"):
         ingested(zipped({"a.txt": "Text.", "b.jsonl": '{"text": "cut'}))
 

@@ -1,5 +1,4 @@
 import bz2
-import io
 import random
 
 import pytest
@@ -11,8 +10,12 @@ from wikilm.corpus.sources.pages import Damaged
 TEXT = "\n".join(sentences(500)).encode()
 
 
-def read(packed):
-    return b"".join(content for _, content in bzip2.blocks(io.BytesIO(packed)))
+def blocks_of(packed, offset=0, size=1009):
+    return list(bzip2.blocks((packed[at : at + size] for at in range(offset, len(packed), size)), offset))
+
+
+def read(packed, size=1009):
+    return b"".join(content for _, content in blocks_of(packed, size=size))
 
 
 def flipped(data, place):
@@ -28,9 +31,8 @@ def decompressor(request, monkeypatch):
         monkeypatch.setattr(bzip2, "indexed_bzip2", None)
 
 
-def test_the_blocks_of_one_stream_add_up_to_its_content(decompressor, monkeypatch):
-    monkeypatch.setattr(bzip2, "READ_SIZE", 1009)
-    blocks = list(bzip2.blocks(io.BytesIO(bz2.compress(TEXT, 1))))
+def test_the_blocks_of_one_stream_add_up_to_its_content(decompressor):
+    blocks = blocks_of(bz2.compress(TEXT, 1))
     assert len(blocks) == len(TEXT) // 100_000 + 1
     assert b"".join(content for _, content in blocks) == TEXT
 
@@ -43,16 +45,15 @@ def test_a_block_that_fails_its_check_is_damage(decompressor):
 
 
 @pytest.mark.parametrize("read_size", range(1, 9))
-def test_marks_are_found_across_reads(read_size, monkeypatch):
-    monkeypatch.setattr(bzip2, "READ_SIZE", read_size)
-    assert read(bz2.compress(b"one ") + bz2.compress(b"two")) == b"one two"
+def test_marks_are_found_across_reads(read_size):
+    assert read(bz2.compress(b"one ") + bz2.compress(b"two"), read_size) == b"one two"
 
 
 def test_reading_from_an_offset_gives_the_blocks_from_there_on():
-    file = io.BytesIO(bz2.compress(TEXT, 1))
-    blocks = list(bzip2.blocks(file))
-    assert list(bzip2.blocks(file, blocks[3][0])) == blocks[3:]
-    assert list(bzip2.blocks(file, blocks[3][0] + 1)) == blocks[4:]
+    file = bz2.compress(TEXT, 1)
+    blocks = blocks_of(file)
+    assert blocks_of(file, blocks[3][0]) == blocks[3:]
+    assert blocks_of(file, blocks[3][0] + 1) == blocks[4:]
 
 
 def test_empty_streams_and_padding_are_passed_over():
@@ -68,7 +69,7 @@ def test_a_mark_inside_a_block_does_not_split_it():
     stream = bz2.compress(content)
     assert len(bzip2._find(bzip2.BLOCK_MARK, stream)) == 2
     assert read(stream * 2) == content * 2
-    assert list(bzip2.blocks(io.BytesIO(stream * 2), 10)) == [(len(stream) + 4, content)]
+    assert blocks_of(stream * 2, 10) == [(len(stream) + 4, content)]
 
 
 def test_no_flipped_bit_or_cut_changes_the_content_unnoticed():

@@ -6,7 +6,6 @@ import pyarrow as pa
 import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, write
-from wikilm.cli.scoring import _read
 from wikilm.corpus.params import IngestParams
 from wikilm.corpus.sources import compression, decoding
 from wikilm.errors import WikilmError
@@ -24,7 +23,7 @@ COMPRESSORS = {
 
 @pytest.fixture
 def lines_of(tmp_path):
-    return lambda content, name="auto": _read(write(tmp_path / "notes", content), name).split("\n")[:-1]
+    return lambda content, name="auto": list(decoding.read_lines(write(tmp_path / "notes", content), name))
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -85,7 +84,7 @@ def test_short_western_texts_are_read(lines_of, text):
     assert lines_of(text.encode("cp1252")) == [text]
 
 
-@pytest.mark.parametrize("edge", [decoding.HEAD, compression.CHUNK])
+@pytest.mark.parametrize("edge", [decoding.HEAD, compression.BLOCK])
 @pytest.mark.parametrize("letter", ["é", "€", "😀"])
 @pytest.mark.parametrize("before", [1, 2, 3])
 def test_a_first_accent_may_lie_across_the_edge_of_what_is_read_at_once(lines_of, edge, letter, before):
@@ -113,7 +112,7 @@ def test_another_code_page_is_refused_until_it_is_named(tmp_path, lines_of, text
 
 @pytest.mark.parametrize("encoding", ["cp1251", "shift_jis"])
 @pytest.mark.parametrize("declared", [False, True])
-def test_a_large_dump_is_read_in_the_encoding_named_or_declared(tmp_path, small_pieces, encoding, declared):
+def test_a_large_dump_is_read_in_the_encoding_named_or_declared(tmp_path, small_chunks, encoding, declared):
     texts = ["Plain words. " * 50 + "End."] * 100 + ["Это простой текст."]
     xml = f'<?xml version="1.0" encoding="{encoding}"?>' * declared + dump_of(texts)
     source = write(tmp_path / "dump", xml.encode(encoding))

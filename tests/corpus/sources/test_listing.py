@@ -3,6 +3,7 @@ import bz2
 import pytest
 
 from tests.corpus.dumps import dump, page, run_ingest, write
+from wikilm.corpus.params import IngestParams
 from wikilm.corpus.sources.listing import list_source
 from wikilm.errors import WikilmError
 
@@ -10,7 +11,7 @@ from wikilm.errors import WikilmError
 def listed(folder, *names):
     for name in names:
         write(folder / name, "Text.")
-    return {file.name: file.split for file in list_source(folder).files}
+    return {file.name: file.split for file in list_source(IngestParams(str(folder))).files}
 
 
 def test_parts_come_in_the_order_of_their_numbers(tmp_path):
@@ -48,7 +49,7 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
     for name, target in {"link": "elsewhere", "loop": "source", "broken": "nowhere"}.items():
         (source / name).symlink_to(tmp_path / target)
     assert list(listed(source)) == ["link/a.txt"]
-    assert list_source(source).skipped == {"broken_link": 1}
+    assert list_source(IngestParams(str(source))).skipped == {"broken_link": 1}
 
 
 def test_accents_in_names_are_the_same_on_every_system(tmp_path):
@@ -57,4 +58,4 @@ def test_accents_in_names_are_the_same_on_every_system(tmp_path):
 
 def test_a_source_that_is_not_there_names_the_key(tmp_path):
     with pytest.raises(WikilmError, match=r"nowhere does not exist; point ingest\.source"):
-        list_source(tmp_path / "nowhere")
+        list_source(IngestParams(str(tmp_path / "nowhere")))

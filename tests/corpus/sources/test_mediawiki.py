@@ -32,11 +32,6 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def ingested(tmp_path):
-    return lambda content, name="dump", **params: run_ingest(write(tmp_path / name, content), **params)
-
-
 def test_articles_are_cleaned_and_all_other_pages_are_counted(ingested):
     result = ingested(
         dump(
@@ -57,7 +52,7 @@ def test_articles_are_cleaned_and_all_other_pages_are_counted(ingested):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_large_dump_gives_the_same_articles_in_every_form(ingested, small_pieces, form):
+def test_a_large_dump_gives_the_same_articles_in_every_form(ingested, small_chunks, form):
     result = ingested(FORMS[form](XML))
     assert result.column("text") == TEXTS
     assert set(result.column("lang")) == {"en"}
@@ -99,7 +94,7 @@ def test_a_page_past_the_limit_is_skipped(ingested):
 
 
 @pytest.mark.parametrize("form", ["plain", "bz2", "gzip"])
-def test_parts_joined_with_cat_are_all_read(ingested, small_pieces, form):
+def test_parts_joined_with_cat_are_all_read(ingested, small_chunks, form):
     part = FORMS[form](b'\xef\xbb\xbf<?xml version="1.0"?>\n' + XML)
     assert ingested(part * 2).column("text") == TEXTS * 2
 
@@ -118,7 +113,7 @@ def test_the_language_is_found_without_xml_lang(ingested, header, name, language
 
 
 @pytest.mark.parametrize("form", ["plain", "bz2", "multistream", "gzip", "xz", "zstd", "UTF-16"])
-def test_a_cut_dump_names_the_pages_read_and_gives_just_those_if_allowed(ingested, small_pieces, form):
+def test_a_cut_dump_names_the_pages_read_and_gives_just_those_if_allowed(ingested, small_chunks, form):
     whole = FORMS[form](XML)
     cut = whole[: len(whole) * 9 // 10]
     with pytest.raises(WikilmError, match=r"dump is cut short.*ingest\.allow_truncated") as error:
@@ -131,7 +126,7 @@ def test_a_cut_dump_names_the_pages_read_and_gives_just_those_if_allowed(ingeste
 
 
 @pytest.mark.parametrize("form", ["plain", "bz2", "multistream"])
-def test_nothing_after_corruption_is_kept(ingested, small_pieces, form):
+def test_nothing_after_corruption_is_kept(ingested, small_chunks, form):
     whole = FORMS[form](XML)
     corrupt = whole[: len(whole) // 2] + bytes(50) + whole[len(whole) // 2 + 50 :]
     with pytest.raises(WikilmError, match=r"dump is corrupt.* after \d+ pages.*allow_truncated"):

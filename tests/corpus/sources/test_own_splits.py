@@ -1,6 +1,7 @@
 import pytest
 
 from tests.corpus.dumps import run_ingest, write
+from wikilm.corpus.params import IngestParams
 from wikilm.corpus.sources.listing import list_source
 from wikilm.errors import WikilmError
 
@@ -10,7 +11,7 @@ ANIMALS = ["Cat.txt", "Dog.txt", "Emu.txt"]
 def listed(folder, *names):
     for name in names:
         write(folder / name, "Text.")
-    return {file.name: file.split for file in list_source(folder).files}
+    return {file.name: file.split for file in list_source(IngestParams(str(folder))).files}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_notes_beside_splits_are_left_out_and_all_is_said(tmp_path, capsys, stra
 
 def test_a_stray_file_beside_all_three_splits_is_left_out(tmp_path):
     assert len(listed(tmp_path, "train.txt", "valid.txt", "test.txt", "Test cricket.txt", "more.txt")) == 3
-    assert list_source(tmp_path).skipped == {"outside_splits": 2}
+    assert list_source(IngestParams(str(tmp_path))).skipped == {"outside_splits": 2}
 
 
 @pytest.mark.parametrize(

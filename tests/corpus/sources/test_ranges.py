@@ -4,7 +4,7 @@ import io
 import pytest
 
 from tests.corpus.dumps import dump_of
-from wikilm.corpus.sources import ranges
+from wikilm.corpus.sources import mediawiki
 from wikilm.corpus.sources.mediawiki import read_dump
 from wikilm.corpus.sources.pages import Site
 
@@ -17,13 +17,13 @@ def texts_between(content, *edges):
     return [
         page.text
         for start, stop in zip((0, *edges), (*edges, len(content)), strict=True)
-        for page in read_dump(ranges.read_range(file, start, stop), "dump", Site())
+        for page in read_dump(mediawiki.read_range(file, start, stop), "dump", Site())
     ]
 
 
 @pytest.mark.parametrize("chunk", [3, 1000])
 def test_each_page_is_read_once_wherever_the_edges_fall(chunk, monkeypatch):
-    monkeypatch.setattr(ranges, "CHUNK", chunk)
+    monkeypatch.setattr(mediawiki, "BLOCK", chunk)
     for edge in range(XML.index(b"<page>") + 1, len(XML) - 5):
         assert texts_between(XML, edge, edge + 5) == TEXTS, edge
 

@@ -62,7 +62,7 @@ def test_records_with_only_text_get_titles_of_their_own(ingested):
     assert ingested(json_lines([{"text": "a"}, {"text": "b"}])).column("title") == ["data#1", "data#2"]
 
 
-def test_one_huge_row_group_becomes_many_shards(ingested, small_pieces):
+def test_one_huge_row_group_becomes_many_shards(ingested, small_chunks):
     result = ingested(parquet([{"text": text} for text in sentences(300)]))
     assert result.column("text") == sentences(300)
     assert len(result.manifest["shards"]) > 10

@@ -37,7 +37,7 @@ def test_each_text_file_of_a_folder_is_one_article_named_by_its_path(tmp_path):
     assert result.metrics["skipped"] == {"empty": 1}
 
 
-def test_one_large_file_is_cut_between_its_lines_and_loses_none(tmp_path, small_pieces):
+def test_one_large_file_is_cut_between_its_lines_and_loses_none(tmp_path, small_chunks):
     text = "A title\n\n" + "\n".join(sentences(200))
     result = run_ingest(write(tmp_path / "all.txt", text))
     assert len(set(result.column("title"))) == len(result.rows) > 20
@@ -51,7 +51,7 @@ def test_wrapped_text_is_cut_at_its_blank_lines(tmp_path):
     assert "\n\n".join(result.column("text")) == text
 
 
-def test_the_cuts_do_not_depend_on_how_the_file_was_saved(tmp_path, small_pieces):
+def test_the_cuts_do_not_depend_on_how_the_file_was_saved(tmp_path, small_chunks):
     text = "\n".join(sentences(200))
     saved = bz2.compress(text.replace("\n", "\r\n").encode("utf-16"))
     assert run_ingest(write(tmp_path / "a/all", saved)).rows == run_ingest(write(tmp_path / "all", text)).rows

@@ -4,7 +4,7 @@ import pytest
 
 from tests.corpus.dumps import sentences
 from tests.corpus.sources.saving import json_lines
-from wikilm.corpus.sources.wrapping import unwrap
+from wikilm.corpus.sources.text import unwrap
 
 PARAGRAPHS = [text.replace("a", "a-a", 9).replace("j ", "j. ") for text in sentences(40)]
 CLEAN = "\n\n".join(["CHAPTER I", *PARAGRAPHS, "Roses are red,\nViolets are blue"])

@@ -11,7 +11,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import BinaryIO
 
 from wikilm.corpus.sources.pages import CUT_SHORT, Damaged
 
@@ -23,7 +22,6 @@ except ImportError:
 BLOCK_MARK, END_MARK = 0x314159265359, 0x177245385090
 MARK_BITS, CRC_BITS = 48, 32
 LONGEST_BLOCK = 4 << 20  # compressed; more than the format allows
-READ_SIZE = 256 << 10
 SMALL_BLOCK = 100 << 10  # compressed; indexed_bzip2 is the faster decompressor, but slow to start
 
 # What may lie between one stream's last block and the next one's first: padding, empty streams, a header.
@@ -45,12 +43,12 @@ class _Segment:
         return _Segment(self.offset, own + following.data, self.start, stop)
 
 
-def blocks(file: BinaryIO, offset: int = 0) -> Iterator[tuple[int, bytes]]:
-    """Yield the offset and the content of each block that starts at `offset` or later."""
-    segments = _segments(file, offset)
+def blocks(data: Iterator[bytes], offset: int = 0) -> Iterator[tuple[int, bytes]]:
+    """Yield the offset and the content of each block in `data`, which is the file from `offset` on."""
+    segments = _segments(data, offset)
     for number, segment in enumerate(segments):
         try:
-            content, fault = _decompress(segment)
+            content, problem = _decompress(segment)
         except Damaged:
             # Compressed data can hold a mark by chance. If the first one seems false, leave it to
             # the reader of the bytes before `offset`, who reads on into it. If not, try without the next.
@@ -58,18 +56,17 @@ def blocks(file: BinaryIO, offset: int = 0) -> Iterator[tuple[int, bytes]]:
                 continue
             if (following := next(segments, None)) is None:
                 raise
-            content, fault = _decompress(segment.joined(following))
+            content, problem = _decompress(segment.joined(following))
         yield segment.offset, content
-        if fault:
-            raise Damaged(fault)
+        if problem:
+            raise Damaged(problem)
 
 
-def _segments(file: BinaryIO, offset: int) -> Iterator[_Segment]:
-    file.seek(offset)
+def _segments(data: Iterator[bytes], offset: int) -> Iterator[_Segment]:
     buffer, start = b"", None  # `buffer` lies at `offset`; `start` is the bit of the last mark seen in it
-    while len(buffer) <= LONGEST_BLOCK and (chunk := file.read(READ_SIZE)):
+    while len(buffer) <= LONGEST_BLOCK and (more := next(data, None)) is not None:
         searched = max(len(buffer) - MARK_BITS // 8, 0)
-        buffer += chunk
+        buffer += more
         for mark in _find(BLOCK_MARK, buffer, searched):
             if start is None and offset == 0 and not _GAP.fullmatch(buffer[: mark // 8]):
                 raise Damaged("is corrupt (its first bz2 block is unreadable)")
@@ -83,8 +80,8 @@ def _segments(file: BinaryIO, offset: int) -> Iterator[_Segment]:
         yield _Segment(offset, buffer, start, None)
     if len(buffer) > LONGEST_BLOCK:
         raise Damaged("is corrupt (a long stretch of it is not bz2)")
-    if start is None and offset == 0 and (fault := _fault_in_gap(buffer, last=True)):
-        raise Damaged(fault)
+    if start is None and offset == 0 and (problem := _problem_in_gap(buffer, last=True)):
+        raise Damaged(problem)
 
 
 def _decompress(segment: _Segment) -> tuple[bytes, str | None]:
@@ -95,7 +92,7 @@ def _decompress(segment: _Segment) -> tuple[bytes, str | None]:
         with suppress(Damaged):  # this mark too can be there by chance
             content = _unwrap(data, segment.start, end)
             gap = (end + MARK_BITS + CRC_BITS + 7) // 8
-            return content, CUT_SHORT if gap > len(data) else _fault_in_gap(
+            return content, CUT_SHORT if gap > len(data) else _problem_in_gap(
                 data[gap : None if last else -1], last
             )
     if segment.stop is None:
@@ -103,7 +100,7 @@ def _decompress(segment: _Segment) -> tuple[bytes, str | None]:
     return _unwrap(data, segment.start, segment.stop), None
 
 
-def _fault_in_gap(data: bytes, last: bool) -> str | None:
+def _problem_in_gap(data: bytes, last: bool) -> str | None:
     gap = _GAP.fullmatch(data)
     if not gap or (last and gap["header"]):
         return "is cut short or corrupt (a bz2 stream is not whole)"

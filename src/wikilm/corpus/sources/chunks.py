@@ -1,4 +1,4 @@
-"""Cut a source into pieces of work, one for each shard. The cuts depend on the source alone.
+"""Cut a source into chunks of work, one for each shard. The cuts depend on the source alone.
 
 Workers read for themselves wherever they can, so that the parent is no bottleneck: ranges of a plain
 or bz2 dump, and groups of small files. Other large files can only be read from their start. The
@@ -7,75 +7,47 @@ parent does that, and the workers clean and write. It reads archives too, and ha
 
 import math
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, suppress
-from dataclasses import dataclass, field
-from itertools import groupby, islice, pairwise
-from typing import BinaryIO
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from pathlib import Path
 
-from wikilm.corpus.sources import archives, formats
-from wikilm.corpus.sources.compression import compression_of
-from wikilm.corpus.sources.decoding import Content
-from wikilm.corpus.sources.files import SourceFile
-from wikilm.corpus.sources.mediawiki import read_dump, read_site
-from wikilm.corpus.sources.pages import Damaged, Page, Site, Skipped
-from wikilm.corpus.sources.ranges import PAGE_START, read_range
+from wikilm.corpus.sources.compression import Blocks, archive_members, read_blocks, replay, until_damage
+from wikilm.corpus.sources.mediawiki import PAGE_START, read_dump, read_range, read_site
+from wikilm.corpus.sources.pages import Damaged, Page, Site, Skipped, SourceFile
+from wikilm.corpus.sources.readers import is_dump, open_content, read_pages
 from wikilm.errors import WikilmError
 
-PIECE = 12 << 20  # bytes of XML
+CHUNK = 12 << 20  # bytes of XML
 PROSE_SHARE = 1 / 3  # of those bytes; it keeps the shards of all sources about the same size
 BZ2_RATIO = 4
-MANY_PIECES = 256  # beyond that many in a source, ranges grow, up to...
+MANY_CHUNKS = 256  # beyond that many in a source, ranges grow, up to...
 LARGEST_GROWTH = 3
-FILES_IN_A_PIECE = 5000
+FILES_IN_A_CHUNK = 5000
 SORTED_ARCHIVE = 64 << 20  # bytes unpacked; a larger archive is read in the order that it was packed in
-
-
-@dataclass(frozen=True)
-class _Unpacked:
-    """A member of an archive, in memory."""
-
-    chunks: list[bytes]
-    damage: Damaged | None = None
-
-    @classmethod
-    def of(cls, chunks: Iterator[bytes]) -> "_Unpacked":
-        held: list[bytes] = []
-        try:
-            held.extend(chunks)
-        except Damaged as damage:
-            return cls(held, damage)
-        return cls(held)
-
-    def again(self) -> Iterator[bytes]:
-        yield from self.chunks
-        if self.damage:
-            raise self.damage
 
 
 @dataclass(frozen=True)
 class SmallFiles:
     files: tuple[SourceFile, ...]
+    size: int
     one_of_many: bool
-    unpacked: dict[str, _Unpacked] = field(default_factory=dict)  # by name
-
-    @property
-    def size(self) -> int:
-        return sum(file.size for file in self.files)
+    unpacked: dict[str, list[bytes | Damaged]]  # the members of archives, by name
 
     def read(self, file: SourceFile) -> Iterator[Page | Skipped]:
-        with _opened(file, self.unpacked[file.name].again() if file.member else None) as raw:
-            yield from formats.read_pages(raw, file, self.one_of_many)
+        stored = read_blocks(file) if file.member is None else replay(self.unpacked[file.name])
+        return read_pages(stored, file, self.one_of_many)
 
 
 @dataclass(frozen=True)
 class DumpRange:
     files: tuple[SourceFile]
-    site: Site
-    start: int
     size: int
+    start: int
+    site: Site
 
     def read(self, file: SourceFile) -> Iterator[Page | Skipped]:
-        with file.open() as raw:
+        with Path(file.path).open("rb") as raw:
             yield from read_dump(read_range(raw, self.start, self.start + self.size), file.path, self.site)
 
 
@@ -84,99 +56,96 @@ class Batch:
     """Pages that the parent has read."""
 
     files: tuple[SourceFile]
-    pages: list[Page | Skipped]
     size: int  # of the stretch of the file that they came from
-    damage: Damaged | None = None
+    pages: list[Page | Skipped | Damaged]
 
     def read(self, file: SourceFile) -> Iterator[Page | Skipped]:
-        yield from self.pages
-        if self.damage:
-            raise self.damage
+        return replay(self.pages)
 
 
-Piece = SmallFiles | DumpRange | Batch
+Chunk = SmallFiles | DumpRange | Batch
 
 
-def cut_into_pieces(files: list[SourceFile]) -> Iterator[Piece]:
+def cut_into_chunks(files: list[SourceFile]) -> Iterator[Chunk]:
     one_of_many = len(files) >= 3 * len({file.split for file in files})
-    growth = min(max(sum(file.size for file in files) / (MANY_PIECES * PIECE), 1), LARGEST_GROWTH)
+    growth = min(max(sum(file.size for file in files) / (MANY_CHUNKS * CHUNK), 1), LARGEST_GROWTH)
     group: list[SourceFile] = []
-    unpacked: dict[str, _Unpacked] = {}
+    unpacked: dict[str, list[bytes | Damaged]] = {}
     size = 0
-    for file, chunks in _in_turn(files):
-        large = file.size > PIECE * PROSE_SHARE / BZ2_RATIO or file.later_parts
-        if group and (large or size >= PIECE * PROSE_SHARE or len(group) >= FILES_IN_A_PIECE):
-            yield SmallFiles(tuple(group), one_of_many, unpacked)
+    for file, blocks in _in_turn(files):
+        large = file.size > CHUNK * PROSE_SHARE / BZ2_RATIO or file.later_parts
+        if group and (large or size >= CHUNK * PROSE_SHARE or len(group) >= FILES_IN_A_CHUNK):
+            yield SmallFiles(tuple(group), size, one_of_many, unpacked)
             group, unpacked, size = [], {}, 0
         if large:
-            yield from _ranges(file, PIECE * growth) or _batches(file, chunks, one_of_many)
+            yield from _ranges(file, CHUNK * growth) or _batches(file, blocks, one_of_many)
         else:
             group.append(file)
             size += file.size
-            if chunks:
-                unpacked[file.name] = _Unpacked.of(chunks)
+            if file.member is not None:
+                unpacked[file.name] = list(until_damage(blocks))
     if group:
-        yield SmallFiles(tuple(group), one_of_many, unpacked)
+        yield SmallFiles(tuple(group), size, one_of_many, unpacked)
 
 
-def _in_turn(files: list[SourceFile]) -> Iterator[tuple[SourceFile, Iterator[bytes] | None]]:
-    """Yield each file, and the content of those in archives, which lasts until the next one."""
+def weight_of(found: Page | Skipped | Damaged) -> int:
+    """About the bytes that it takes to hold."""
+    return 100 + (len(found.text) if isinstance(found, Page) else 0)
+
+
+def _in_turn(files: list[SourceFile]) -> Iterator[tuple[SourceFile, Blocks]]:
+    """Yield each file with its content, which lasts until the next one. An archive is read in one pass."""
     for _, grouped in groupby(files, lambda file: (file.path, file.split == "train")):
         run = list(grouped)
-        if not run[0].member:
-            yield run[0], None
+        if run[0].member is None:
+            yield run[0], read_blocks(run[0])
         elif sum(file.size for file in run) > SORTED_ARCHIVE:
             yield from _as_packed(run)
         else:
-            held = {file.name: _Unpacked.of(chunks) for file, chunks in _as_packed(run)}
-            yield from ((file, held.pop(file.name).again()) for file in run)
+            held = {file.name: list(until_damage(blocks)) for file, blocks in _as_packed(run)}
+            yield from ((file, replay(held.pop(file.name))) for file in run)
 
 
-def _as_packed(members: list[SourceFile]) -> Iterator[tuple[SourceFile, Iterator[bytes]]]:
-    wanted = {file.member.number: file for file in members if file.member}
-    with closing(archives.entries(members[0].path)) as entries, suppress(Damaged):
-        for number, entry in enumerate(islice(entries, max(wanted) + 1)):
+def _as_packed(files: list[SourceFile]) -> Iterator[tuple[SourceFile, Blocks]]:
+    wanted = {file.member: file for file in files}
+    with closing(archive_members(files[0].path)) as members, suppress(Damaged):
+        for number, member in enumerate(members):
             if number in wanted:
-                yield wanted.pop(number), entry.chunks()
-    if wanted:  # the listing found them all
-        raise WikilmError(f"{members[0].path} changed while it was read; let it settle, then run again")
+                yield wanted.pop(number), member.blocks
+            if not wanted:
+                return
+    raise WikilmError(f"{files[0].path} changed while it was read; let it settle, then run again")
 
 
-def _opened(file: SourceFile, chunks: Iterator[bytes] | None) -> AbstractContextManager[BinaryIO]:
-    return archives.as_file(chunks) if chunks else file.open()
-
-
-def _ranges(file: SourceFile, piece: float) -> list[DumpRange]:
+def _ranges(file: SourceFile, chunk_size: float) -> list[DumpRange]:
     """None for a file that cannot be entered midway."""
-    if file.member:
-        return []
     site = None
-    with file.open() as raw, suppress(Damaged):  # the reader will meet it again
-        compression = compression_of(raw)
-        if compression in (None, "bz2"):
-            content = Content(raw, file.encoding)
-            if formats.is_dump(content) and content.is_utf8 and PAGE_START.search(content.head):
-                site = read_site(content.head, file.path)
-    if site is None:
+    with suppress(Damaged):  # the reader will meet it again
+        content = open_content(file) if file.member is None else None
+        if content and content.compression in (None, "bz2") and content.is_utf8 and is_dump(content):
+            site = read_site(content.head, file.path) if PAGE_START.search(content.head) else None
+    if not site or not content:
         return []
-    count = math.ceil(file.size * (BZ2_RATIO if compression else 1) / piece)
+    count = math.ceil(file.size * (BZ2_RATIO if content.compression else 1) / chunk_size)
     count += count % 2 if count > 1 else 0  # cores come in pairs
     edges = [file.size * number // count for number in range(count + 1)]
-    return [DumpRange((file,), site, start, stop - start) for start, stop in pairwise(edges)]
+    return [DumpRange((file,), stop - start, start, site) for start, stop in pairwise(edges)]
 
 
-def _batches(file: SourceFile, chunks: Iterator[bytes] | None, one_of_many: bool) -> Iterator[Batch]:
-    pages: list[Page | Skipped] = []
-    weight, done, damage = 0.0, 0, None
-    with _opened(file, chunks) as raw:
-        try:
-            for page in formats.read_pages(raw, file, one_of_many):
-                if weight >= PIECE * PROSE_SHARE:
-                    position = max(raw.tell(), done)
-                    yield Batch((file,), pages, position - done)
-                    pages, weight, done = [], 0, position
-                pages.append(page)
-                weight += 100 + (len(page.text) if isinstance(page, Page) else 0)
-        except Damaged as found:
-            damage = found
-    yield Batch((file,), pages, file.size - done, damage)
+def _batches(file: SourceFile, blocks: Blocks, one_of_many: bool) -> Iterator[Batch]:
+    pages: list[Page | Skipped | Damaged] = []
+    weight = position = done = 0
+
+    def counted() -> Blocks:
+        nonlocal position
+        for block in blocks:
+            position += len(block)
+            yield block
+
+    for page in until_damage(read_pages(counted(), file, one_of_many)):
+        if weight >= CHUNK * PROSE_SHARE:
+            yield Batch((file,), position - done, pages)
+            pages, weight, done = [], 0, position
+        pages.append(page)
+        weight += weight_of(page)
+    yield Batch((file,), file.size - done, pages)

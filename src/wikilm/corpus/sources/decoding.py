@@ -3,12 +3,17 @@
 import codecs
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import chain
-from typing import BinaryIO
+from pathlib import Path
 
-from wikilm.corpus.sources.compression import compression_of, read_chunks
+from wikilm.corpus.params import check_encoding
+from wikilm.corpus.sources.compression import BLOCK, Blocks, decompress, peek
 from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_RECORD, RESAVE, Damaged
+from wikilm.errors import WikilmError
 
 HEAD = 32 << 10  # the bytes that tell a file's encoding and format
 LONGEST_LINE = 1 << 20  # characters; a longer line is broken at a space
@@ -22,11 +27,11 @@ _GARBLED = re.compile(r"Ã[¡-º]|â€|([À-ÿ])(?!\1)[¡-ÿ]{5}|[a-z]{2}[³¹]
 
 
 class Content:
-    """An open file's decompressed bytes, to be read once, and what their start tells."""
+    """A file's decompressed bytes, to be read once, and what their start tells."""
 
-    def __init__(self, file: BinaryIO, encoding: str = "auto") -> None:
-        self.compression = compression_of(file)
-        self.head, self.chunks = _peek(read_chunks(file))
+    def __init__(self, stored: Blocks, encoding: str = "auto") -> None:
+        self.compression, blocks = decompress(stored)
+        self.head, self.blocks = peek(blocks, HEAD)
         self._guessed = encoding == "auto"
         sample = early if (early := self.head[: HEAD - 4]).isascii() else self.head  # not half a letter alone
         self.encoding = _detect(sample) if self._guessed else codecs.lookup(encoding).name
@@ -57,15 +62,15 @@ class Content:
         yield newlines.decode("", final=True)
 
     def _decode(self) -> Iterator[str]:
-        while self._guessed and self.encoding == "ascii" and (chunk := next(self.chunks, None)) is not None:
-            plain = chunk if chunk.isascii() else re.split(rb"[\x80-\xff]", chunk, maxsplit=1)[0]
+        while self._guessed and self.encoding == "ascii" and (block := next(self.blocks, None)) is not None:
+            plain = block if block.isascii() else re.split(rb"[\x80-\xff]", block, maxsplit=1)[0]
             yield plain.decode()
-            if plain != chunk:  # ASCII tells nothing, so the first accent decides, however late it comes
-                sample, self.chunks = _peek(chain([chunk[len(plain) :]], self.chunks))
+            if plain != block:  # ASCII tells nothing, so the first accent decides, however late it comes
+                sample, self.blocks = peek(chain([block[len(plain) :]], self.blocks), HEAD)
                 self.encoding = _detect(plain[-100:] + sample)
         decoder = codecs.getincrementaldecoder(self.encoding)()
         try:
-            yield from map(decoder.decode, self.chunks)
+            yield from map(decoder.decode, self.blocks)
         except UnicodeDecodeError as error:
             yield error.object[: error.start].decode(self.encoding, "ignore")
             cause = f"has a byte that is not {self.encoding}, 0x{error.object[error.start]:02x}"
@@ -74,6 +79,28 @@ class Content:
             raise Damaged(f"is not {self.encoding} ({error})", RESAVE) from error
         if decoder.getstate()[0]:
             raise Damaged(CUT_SHORT)
+
+
+@contextmanager
+def open_input(path: str | Path, encoding: str) -> Iterator[Content]:
+    """A file that a command was given, or "-" for standard input. `encoding` is the command's --encoding."""
+    check_encoding(encoding, "--encoding")
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
+            yield Content(iter(partial(file.read, BLOCK), b""), encoding)
+    except Damaged as damage:
+        name, fix = "standard input" if str(path) == "-" else path, damage.fix
+        raise WikilmError(
+            f"{name} {damage.cause}; {fix.replace('ingest.encoding', '--encoding')}"
+        ) from damage
+
+
+def read_lines(path: str | Path, encoding: str = "auto") -> Iterator[str]:
+    """Yield the lines of such a file, without their ends."""
+    with open_input(path, encoding) as content:
+        if content.is_binary():
+            raise Damaged("is not text", "give a plain text file")
+        yield from split_lines(content.text())
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:
@@ -115,21 +142,3 @@ def _detect(sample: bytes) -> str:
     among = None if declared else DETECTED
     found = chardet.detect(sample, include_encodings=among, prefer_superset=declared, no_match_encoding=None)
     return codecs.lookup(found["encoding"] or "utf-8").name  # None: binary, or none of them
-
-
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Give the head, and the chunks from their start. Damage is raised after the bytes that precede it."""
-    start = b""
-    try:
-        while len(start) < HEAD and (chunk := next(chunks, None)) is not None:
-            start += chunk
-    except Damaged as damage:
-        if not start:
-            raise
-        chunks = _failing(damage)
-    return start[:HEAD], chain([start], chunks)
-
-
-def _failing(damage: Damaged) -> Iterator[bytes]:
-    yield from ()
-    raise damage

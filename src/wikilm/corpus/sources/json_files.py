@@ -85,7 +85,7 @@ def json_values(texts: Iterable[str]) -> Iterator[Any]:
                 raise damage from None
             if not buffer and not in_array:
                 return
-            raise _fault(error, line, held) from error
+            raise _as_damage(error, line, held) from error
         if arrays > 1 and isinstance(value, str):  # a title and a text would each pass for an article
             raise Damaged(
                 "has several arrays of strings, which may be rows or texts",
@@ -94,9 +94,9 @@ def json_values(texts: Iterable[str]) -> Iterator[Any]:
         yield value
 
 
-def _fault(error: ValueError, line: int, held: int) -> Damaged:
+def _as_damage(error: ValueError, line: int, held: int) -> Damaged:
     if not isinstance(error, json.JSONDecodeError):
-        return Damaged(f"has a number with too many digits (JSON at line {line})", "mend that line")
+        return Damaged(f"has a number with too many digits (JSON at line {line})", "correct that line")
     start = len(error.doc) - held  # of the value, within what was decoded
     if held > LONGEST_RECORD and (error.msg.startswith("Unterminated") or len(error.doc) - error.pos < 20):
         return Damaged(
@@ -107,7 +107,7 @@ def _fault(error: ValueError, line: int, held: int) -> Damaged:
     cause = error.msg.removesuffix(" at")
     # A line that lacks its end is noticed only in the next.
     place = line if within <= line + 1 else within
-    return Damaged(f"is cut short or corrupt (JSON at line {place}: {cause})", "mend that line")
+    return Damaged(f"is cut short or corrupt (JSON at line {place}: {cause})", "correct that line")
 
 
 def _wrapped_rows(value: Record, fields: Fields, one_of_many: bool) -> list[Record | Skipped]:

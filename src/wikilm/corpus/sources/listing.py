@@ -5,16 +5,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from wikilm.corpus.sources import archives, formats
-from wikilm.corpus.sources.decoding import Content
-from wikilm.corpus.sources.files import Member, SourceFile
+from wikilm.corpus.params import IngestParams
+from wikilm.corpus.sources import readers
+from wikilm.corpus.sources.compression import ARCHIVE_NAME, archive_members, is_archive, nested_archive
 from wikilm.corpus.sources.own_splits import README, mark_splits
-from wikilm.corpus.sources.pages import Damaged
+from wikilm.corpus.sources.pages import Damaged, SourceFile
 from wikilm.errors import WikilmError
 
 SKIPPED_NAMES = {
@@ -32,59 +31,30 @@ _PART_NUMBER = re.compile(r"\b[0-9a-f]{8,}\b|[0-9]+")
 
 @dataclass(frozen=True)
 class Listing:
-    source: Path
-    found: list[SourceFile]  # all that lies on the disk
     files: list[SourceFile]  # what is to be read
     skipped: Counter[str]
     notes: list[str]  # for the user, such as which files became which split
 
-    def check_unchanged(self) -> None:
-        for file in self.found:
-            file.check_unchanged()
-        if len(_find(self.source, Counter())) != len(self.found):
-            raise WikilmError(
-                f"{self.source} changed while it was read (it has new files); let it settle, then run again"
-            )
 
-
-def list_source(
-    source: Path,
-    encoding: str = "auto",
-    text_field: str | None = None,
-    unwrap: bool = False,
-    allow_truncated: bool = False,
-) -> Listing:
-    skipped: Counter[str] = Counter()
-    found = _find(source, skipped, encoding, text_field, unwrap)
-    files, archive_notes = _with_members(found, source.is_file(), allow_truncated, skipped)
+def list_source(params: IngestParams) -> Listing:
+    source, skipped = Path(params.source), Counter[str]()
+    if not source.exists():
+        raise WikilmError(f"{source} does not exist; point ingest.source at a dump or a folder of text")
+    if source.is_file():
+        found = [(str(source.absolute()), source.name, source.stat().st_size)]
+    elif source.is_dir():
+        found = list(_walk(source.absolute(), "", set(), skipped))
+    else:
+        raise WikilmError(f"{source} is no file or folder; save its content, and point ingest.source there")
+    files = [SourceFile(path, _portable(name), size, params) for path, name, size in found]
+    files, archive_notes = _with_members(files, source.is_file(), skipped)
     files, split_notes = mark_splits(source, files, skipped)
-    files = _with_parts_joined(_without_readmes(files, skipped))
-    return Listing(source, found, files, skipped, archive_notes + split_notes)
+    return Listing(_with_parts_joined(_without_readmes(files, skipped)), skipped, archive_notes + split_notes)
 
 
 def path_of(source: Path, name: str) -> Path:
     """Where the user finds the file of that name."""
     return source if source.is_file() and name == _portable(source.name) else source / name
-
-
-def _find(
-    source: Path,
-    skipped: Counter[str],
-    encoding: str = "auto",
-    text_field: str | None = None,
-    unwrap: bool = False,
-) -> list[SourceFile]:
-    if not source.exists():
-        raise WikilmError(f"{source} does not exist; point ingest.source at a dump or a folder of text")
-    if not source.is_file() and not source.is_dir():
-        raise WikilmError(
-            f"{source} is not a file or a folder; save its content, and point ingest.source there"
-        )
-    alone = [(str(source.absolute()), source.name, source.stat().st_size)]
-    return [
-        SourceFile(path, _portable(name), size, None, encoding, text_field, unwrap)
-        for path, name, size in (alone if source.is_file() else _walk(source.absolute(), "", set(), skipped))
-    ]
 
 
 def _walk(
@@ -108,19 +78,19 @@ def _walk(
 
 
 def _with_members(
-    found: list[SourceFile], alone: bool, allow_truncated: bool, skipped: Counter[str]
+    found: list[SourceFile], alone: bool, skipped: Counter[str]
 ) -> tuple[list[SourceFile], list[str]]:
     """Put each archive's files in its place. In a folder, only a file that is named like one is opened."""
     files, notes, loose = [], [], set[tuple[str, int]]()
     for file in found:
-        if not ((alone or archives.NAME.fullmatch(file.name)) and archives.is_archive(file.path)):
+        if not ((alone or ARCHIVE_NAME.fullmatch(file.name)) and is_archive(file)):
             files.append(file)
             continue
         passed_over: Counter[str] = Counter()
         members, damage = _members(file, "" if alone else f"{file.name}/", passed_over)
-        if damage and not allow_truncated:
+        if damage and not file.params.allow_truncated:
             keep = ", or set ingest.allow_truncated to true to keep what was read" if members else ""
-            raise WikilmError(f"{file.path} {damage.cause}; {damage.cure}{keep}")
+            raise WikilmError(f"{file.path} {damage.cause}; {damage.fix}{keep}")
         if damage:
             notes.append(f"{file.path} {damage.cause}; only the files before that are read")
         loose = loose or set(map(_likeness, found))
@@ -144,20 +114,20 @@ def _members(
     members: dict[tuple[str, ...], SourceFile] = {}  # of two with one name, the later is left
     passed_over, damage = {}, None
     try:
-        for number, entry in enumerate(archives.entries(archive.path)):
-            if len(entry.name) > LONGEST_NAME:
+        for number, member in enumerate(archive_members(archive.path)):
+            if len(member.name) > LONGEST_NAME:
                 raise Damaged(f"is corrupt (a name in it is longer than {LONGEST_NAME:,} characters)")
-            parts = tuple(part for part in entry.name.split("/") if part not in ("", ".", ".."))
+            parts = tuple(part for part in member.name.split("/") if part not in ("", ".", ".."))
             if unwanted := next((at for at, part in enumerate(parts, 1) if _why_skipped(part)), 0):
                 passed_over[parts[:unwanted]] = _why_skipped(parts[unwanted - 1])
-            elif entry.kind == "special":
+            elif member.kind == "special":
                 passed_over[parts] = "special_file"
-            elif entry.kind == "file":
+            elif member.kind == "file":
                 name = _portable(prefix + "/".join(parts))
-                if archives.NAME.fullmatch(name):
-                    raise archives.nested(archive.path, entry.name)
+                if ARCHIVE_NAME.fullmatch(name):
+                    raise nested_archive(archive.path, member.name)
                 members[parts] = replace(
-                    archive, name=name, size=entry.size, member=Member(number, archive.size)
+                    archive, name=name, size=member.size, member=number, archive_size=archive.size
                 )
     except Damaged as found:
         damage = found
@@ -169,13 +139,9 @@ def _members(
 def _without_readmes(files: list[SourceFile], skipped: Counter[str]) -> list[SourceFile]:
     """Among text files a README is text like any other; beside dumps and data sets it is not."""
     data = [file for file in files if not README.fullmatch(file.name)]
-    if not 0 < len(data) < len(files):
-        return files
-    largest = max(data, key=lambda file: file.size)
-    with suppress(Damaged), largest.open() as raw:
-        if formats.is_structured(Content(raw, largest.encoding), largest):
-            skipped["readme_file"] += len(files) - len(data)
-            return data
+    if 0 < len(data) < len(files) and readers.is_structured(max(data, key=lambda file: file.size)):
+        skipped["readme_file"] += len(files) - len(data)
+        return data
     return files
 
 
@@ -185,8 +151,8 @@ def _with_parts_joined(files: list[SourceFile]) -> list[SourceFile]:
     for _, series in groupby(files, lambda file: _PART_NUMBER.sub("", file.name)):
         first, *later = series
         # A look into an archive may take a pass over it, so there the name must promise.
-        worth_a_look = later and (not first.member or _DATA_SET_PART.search(first.name))
-        if worth_a_look and formats.holds_wikitext_lines(first):
+        worth_a_look = later and (first.member is None or _DATA_SET_PART.search(first.name))
+        if worth_a_look and readers.holds_wikitext_lines(first):
             joined.append(replace(first, later_parts=tuple(later)))
         else:
             joined += [first, *later]

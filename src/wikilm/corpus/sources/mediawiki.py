@@ -1,13 +1,29 @@
-"""Pages from MediaWiki's XML export, of any schema. Of a page's history, only the last revision is held."""
+"""Pages from MediaWiki's XML export, of any schema. Of a page's history, only the last revision is held.
+
+Workers share one file by ranges of its bytes. Each looks for the first <page> after the edge between two
+ranges: the one before stops there, and the one after starts there. Text cannot hold that tag unescaped.
+"""
 
 import codecs
 import re
 from collections.abc import Generator, Iterable, Iterator
+from itertools import chain
 from pathlib import PurePath
+from typing import BinaryIO
 from xml.parsers import expat
 
-from wikilm.corpus.sources.languages import language_of_dump
-from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_PAGE, RESAVE, Damaged, Page, Site, Skipped
+from wikilm.corpus.sources import bzip2
+from wikilm.corpus.sources.compression import BLOCK, compression_of
+from wikilm.corpus.sources.pages import (
+    CUT_SHORT,
+    LONGEST_PAGE,
+    RESAVE,
+    Damaged,
+    Page,
+    Site,
+    Skipped,
+    language_of_dump,
+)
 from wikilm.errors import WikilmError
 
 # Each field by its parent: revisions and contributors have an <id> too, and further slots a <text>.
@@ -38,16 +54,16 @@ _PADDING = codecs.BOM_UTF8 + b"\0 \t\r\n"  # bytes that may precede a document
 _NUMBER = re.compile(r"\s*-?[0-9]{1,9}\s*")
 
 
-def read_dump(chunks: Iterable[bytes], path: str, site: Site | None = None) -> Iterator[Page | Skipped]:
+def read_dump(blocks: Iterable[bytes], path: str, site: Site | None = None) -> Iterator[Page | Skipped]:
     """Read articles and templates from UTF-8 XML. Pass `site` for a stretch that lacks the header."""
     document = None
-    for chunk in chunks:
-        while chunk:
+    for block in blocks:
+        while block:
             if not document:
-                if not (chunk := chunk.lstrip(_PADDING)):
+                if not (block := block.lstrip(_PADDING)):
                     break
                 document = _Document(path, site)
-            chunk = yield from document.feed(chunk)
+            block = yield from document.feed(block)
             if document.ended:  # `cat` joins the parts of a dump into a file of several documents
                 document, site = None, None
     if document:
@@ -83,27 +99,27 @@ class _Document:
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
         self._parser.EntityDeclHandler = self._refuse_entity
-        if hasattr(self._parser, "SetReparseDeferralEnabled"):  # a tag must end in the chunk that ends it
+        if hasattr(self._parser, "SetReparseDeferralEnabled"):  # a tag must end in the block that ends it
             self._parser.SetReparseDeferralEnabled(False)
 
-    def feed(self, chunk: bytes, final: bool = False) -> Generator[Page | Skipped, None, bytes]:
-        """Yield the pages that end in this chunk, and return what follows the document's end."""
-        rest, fault = b"", None
+    def feed(self, block: bytes, final: bool = False) -> Generator[Page | Skipped, None, bytes]:
+        """Yield the pages that end in this block, and return what follows the document's end."""
+        rest, failure = b"", None
         try:
-            self._parser.Parse(chunk, final)
+            self._parser.Parse(block, final)
         except _EndOfDocument as end:
             self.ended = True
-            rest = chunk[max(end.args[0] - self._fed, 0) :].partition(b">")[2]
+            rest = block[max(end.args[0] - self._fed, 0) :].partition(b">")[2]
         except expat.ExpatError as error:
-            fault = error
-        self._fed += len(chunk)
+            failure = error
+        self._fed += len(block)
         yield from self._pages
         self._pages.clear()
-        if fault and fault.code in _ENDED_EARLY:
-            raise Damaged(CUT_SHORT) from fault
-        if fault:
-            cure = f"download or copy it again; if it is whole, {RESAVE}"
-            raise Damaged(f"is corrupt (XML: {expat.ErrorString(fault.code)})", cure) from fault
+        if failure and failure.code in _ENDED_EARLY:
+            raise Damaged(CUT_SHORT) from failure
+        if failure:
+            fix = f"download or copy it again; if it is whole, {RESAVE}"
+            raise Damaged(f"is corrupt (XML: {expat.ErrorString(failure.code)})", fix) from failure
         if not self.ended and self._fed - self._parser.CurrentByteIndex > LONGEST_TAG:
             raise Damaged(f"is corrupt (XML: a tag or comment is longer than {LONGEST_TAG >> 20} MB)")
         return rest
@@ -173,3 +189,59 @@ class _Document:
             f"{self._path} declares an XML entity ({name}), which no MediaWiki dump does and which is unsafe "
             "to expand; remove its <!DOCTYPE>, or download the dump again"
         )
+
+
+PAGE_START = re.compile(rb"<page>\s{0,40}<title>")
+REACH = 64  # more than that pattern can span
+
+
+def read_range(file: BinaryIO, start: int, stop: int) -> Iterator[bytes]:
+    """Yield the pages that start in this range as an XML document of their own, or nothing."""
+    file.seek(0)
+    is_bz2, blocks = compression_of(file.read(8)) == "bz2", _plain_blocks(file, start, stop)
+    if is_bz2:
+        blocks = bzip2.blocks((block for _, block in blocks), start)
+    begun, tail, beyond = start == 0, b"", []
+    for offset, block in blocks:
+        if offset >= stop:
+            beyond = [block]
+            break
+        if not begun:
+            tail += block
+            if not (page := PAGE_START.search(tail)):
+                tail = tail[-REACH:]
+                continue
+            begun, block, tail = True, b"<mediawiki>" + tail[page.start() :], b""
+        yield block
+    following = chain(beyond, (block for _, block in blocks))
+    if not begun:  # but the edge may fall inside the tag
+        edge = len(tail)
+        while len(tail) < edge + REACH and (more := next(following, None)) is not None:
+            tail += more
+        if not (page := PAGE_START.search(tail)) or page.start() >= edge:
+            return
+        yield b"<mediawiki>" + tail[page.start() : edge]
+        following = chain([tail[edge:]], following)
+    yield from _up_to_next_page(following)
+
+
+def _up_to_next_page(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    tail = b""
+    for block in blocks:
+        window = tail + block
+        if page := PAGE_START.search(window):
+            yield window[: page.start()] + b"</mediawiki>"
+            return
+        # Hold back no more than may be the start of that tag, in case the next block is damaged.
+        held = window.find(b"<page>", -REACH)
+        held = held if held >= 0 else max(window.rfind(b">") + 1, len(window) - len(b"<page>"))
+        yield window[:held]
+        tail = window[held:]
+    yield tail
+
+
+def _plain_blocks(file: BinaryIO, offset: int, stop: int) -> Iterator[tuple[int, bytes]]:
+    file.seek(offset)
+    while block := file.read(min(BLOCK, stop - offset) if offset < stop else BLOCK):
+        yield offset, block
+        offset += len(block)

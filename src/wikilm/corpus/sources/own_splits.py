@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wikilm.corpus.sources.files import SourceFile
+from wikilm.corpus.sources.pages import SourceFile
 from wikilm.errors import WikilmError
 
 SPLIT_WORDS = {
@@ -67,7 +67,7 @@ def mark_splits(
         notes.append(f"left out, being in no split: {_some(left_out)}")
     drawn = not all(by_split.values())
     marked = [
-        replace(file, split=name.split, shared_out=drawn and name.split == "train")
+        replace(file, split=name.split, feeds_splits=drawn and name.split == "train")
         for file, name in chosen.items()
     ]
     return sorted(marked, key=lambda file: file.split != "train"), notes

@@ -1,16 +1,14 @@
-"""Articles from records with a text field, whichever kind of file they were saved in."""
+"""Articles from records with a text field, however they were saved, and records from Parquet."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
+from typing import Any, BinaryIO
 
 from wikilm.corpus.sources import text as plain
-from wikilm.corpus.sources import wrapping
-from wikilm.corpus.sources.files import SourceFile
-from wikilm.corpus.sources.languages import language_of_address
-from wikilm.corpus.sources.pages import Page, Site, Skipped
+from wikilm.corpus.sources.compression import most_unpacked
+from wikilm.corpus.sources.pages import Damaged, Page, Site, Skipped, SourceFile, language_of_address
 
 # The names that each field goes by, best first. Case, and spaces around a name, do not matter.
 NAMES = {
@@ -69,7 +67,7 @@ def plain_name(name: str) -> str:
 
 
 def read_records(records: Iterable[Record | Skipped], file: SourceFile) -> Iterator[Page | Skipped]:
-    fields, named = Fields(file.text_field), map(_with_plain_names, records)
+    fields, named = Fields(file.params.text_field), map(_with_plain_names, records)
     start = _up_to_first_text(named, fields)
     if start and _is_wikitext_line(start[-1], fields):
         rows = (fields.get(row, "text") for row in chain(start, named) if isinstance(row, dict))
@@ -85,7 +83,7 @@ def read_records(records: Iterable[Record | Skipped], file: SourceFile) -> Itera
         else:
             page = _page(record, fields, cirrus_id or f"{file.name}#{number}")
             if isinstance(page, Page) and not page.site and record.get("verbatim") is not True:
-                page = _tidied(page, file.unwrap, advise=number == len(start))
+                page = _tidied(page, file.params.unwrap, advise=number == len(start))
             yield page
 
 
@@ -133,9 +131,9 @@ def _page(record: Record, fields: Fields, default_id: str) -> Page | Skipped:
 def _tidied(page: Page, unwrap: bool, advise: bool) -> Page:
     text = plain.trim(page.text)
     if unwrap:
-        text = "\n".join(wrapping.unwrap(text.split("\n")))
-    elif advise and wrapping.looks_wrapped(text):
-        return replace(page, text=text, advice=wrapping.ADVICE)
+        text = "\n".join(plain.unwrap(text.split("\n")))
+    elif advise and plain.looks_wrapped(text):
+        return replace(page, text=text, advice=plain.UNWRAP_ADVICE)
     return page if text is page.text else replace(page, text=text)
 
 
@@ -163,3 +161,45 @@ def _string(value: object) -> str:
     if not value.isascii():
         value = _SURROGATE.sub("\ufffd", value)  # JSON can spell half a character, but UTF-8 cannot
     return value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value
+
+
+ROW_COST = 100  # bytes, so that a great many empty rows pass the limit too
+BATCH_BYTES = 512 << 20
+
+
+def is_parquet(head: bytes) -> bool:
+    return head.startswith(b"PAR1") and head[4:5] < b" "  # and no text about PAR1
+
+
+def read_parquet(file: BinaryIO, size: int, fields: Fields) -> Iterator[Record | Skipped]:
+    """Read a few rows at a time, however large the row groups are."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        # Without a buffer Arrow loads a whole row group, which may be the whole file.
+        table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True)
+        present = table.schema_arrow.names
+        if fields.text_among(present) is None:
+            yield fields.no_text(present)
+            return
+        columns = [column for column in present if plain_name(column) in fields.known]
+        # One stored value may fill its row group and stand in every row.
+        rows = min(max(BATCH_BYTES // _largest_group(table.metadata, size), 4), 128)
+        for batch in table.iter_batches(rows, columns=columns, use_threads=False):
+            yield from batch.to_pylist()
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        if getattr(error, "errno", None):  # an error of the disk, not of the content
+            raise
+        raise Damaged(f"is cut short or corrupt ({' '.join(str(error).split())})") from error
+
+
+def _largest_group(metadata: Any, size: int) -> int:
+    """The unpacked bytes of the largest row group, if the file is within its limit."""
+    groups = [metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups)]
+    if sum(groups) + ROW_COST * metadata.num_rows > (limit := most_unpacked(size)):
+        raise Damaged(
+            f"unpacks to more than {limit >> 20:,} MB, the limit for a Parquet file of its size,",
+            "if you trust it, save it as JSON Lines",
+        )
+    return max([1, *groups])

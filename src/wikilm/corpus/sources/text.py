@@ -1,15 +1,21 @@
-"""Articles from lines of text: plain files, WikiText, and WikiExtractor's <doc> form."""
+"""Articles from lines of text: plain or hard-wrapped files, WikiText, and WikiExtractor's <doc> form."""
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
-from wikilm.corpus.sources import wrapping
-from wikilm.corpus.sources.decoding import LONGEST_LINE
-from wikilm.corpus.sources.files import SourceFile
-from wikilm.corpus.sources.languages import language_of_address
-from wikilm.corpus.sources.pages import CUT_SHORT, LONGEST_PAGE, Damaged, Page, Skipped
+from wikilm.corpus.sources.decoding import HEAD, LONGEST_LINE
+from wikilm.corpus.sources.pages import (
+    CUT_SHORT,
+    LONGEST_PAGE,
+    Damaged,
+    Page,
+    Skipped,
+    SourceFile,
+    language_of_address,
+)
 
 LONGEST_ARTICLE = 1 << 20  # characters; a longer file is taken for many documents
 DOCUMENT = 8 << 10  # the length at which such a file's document looks for a paragraph end
@@ -27,7 +33,7 @@ def read_text(lines: Iterable[str], file: SourceFile, longest: int) -> Iterator[
 
     In a split, the blank lines at a document's edges stay.
     """
-    lines = wrapping.unwrap(lines) if file.unwrap else iter(lines)
+    lines = unwrap(lines) if file.params.unwrap else iter(lines)
     start, size, filled = [], 0, 0
     while (
         (size <= longest or filled < 3)
@@ -36,11 +42,11 @@ def read_text(lines: Iterable[str], file: SourceFile, longest: int) -> Iterator[
     ):
         start.append(line)
         size, filled = size + len(line) + 1, filled + bool(line.strip())
-    documents = [start] if size <= longest else _documents(chain(start, lines), file.shared_out, filled < 3)
+    documents = [start] if size <= longest else _documents(chain(start, lines), file.feeds_splits, filled < 3)
     for number, document in enumerate(documents, 1):
         title, text = file.name if size <= longest else f"{file.name}#{number}", "\n".join(document)
-        wrapped = number <= 3 and not file.unwrap and wrapping.looks_wrapped(text)
-        yield Page(title, title, text if file.split else trim(text), advice=wrapping.ADVICE * wrapped)
+        wrapped = number <= 3 and not file.params.unwrap and looks_wrapped(text)
+        yield Page(title, title, text if file.split else trim(text), advice=UNWRAP_ADVICE * wrapped)
 
 
 def trim(text: str) -> str:
@@ -50,7 +56,7 @@ def trim(text: str) -> str:
     return text[start : stop if stop >= 0 else None]
 
 
-def _documents(lines: Iterable[str], shared_out: bool, few_lines: bool) -> Iterator[list[str]]:
+def _documents(lines: Iterable[str], feeds_splits: bool, few_lines: bool) -> Iterator[list[str]]:
     """A paragraph ends at a blank line, or with a line that is too long for wrapped text.
 
     A line that stands for a whole corpus is cut into passages, or the splits could not get their shares.
@@ -59,14 +65,14 @@ def _documents(lines: Iterable[str], shared_out: bool, few_lines: bool) -> Itera
     size, has_blanks, broken = 0, False, False
     for line in lines:
         is_rest, broken = broken, len(line) > LONGEST_LINE - PASSAGE  # by `split_lines`
-        if shared_out and (few_lines or broken or is_rest) and len(line) > PASSAGE:
+        if feeds_splits and (few_lines or broken or is_rest) and len(line) > PASSAGE:
             *passages, line = _passages(line)
             for passage in passages:
                 yield [*document, passage]
                 document, size, has_blanks = [], 0, False
         elif size >= DOCUMENT and (line.strip() or size >= LONGEST_ARTICLE):
             last = len(document[-1].strip())
-            if not 0 < last <= wrapping.WIDEST or not has_blanks or size >= 4 * DOCUMENT:
+            if not 0 < last <= WIDEST or not has_blanks or size >= 4 * DOCUMENT:
                 yield document
                 document, size, has_blanks = [], 0, False
         document.append(line)
@@ -159,7 +165,9 @@ def _body(lines: Iterator[str], title: str, counted: int) -> str | None:
         if number >= counted and line.strip() == "</doc>":
             return "\n".join(body) if size <= LONGEST_PAGE + 1 else None
         if counted and number >= counted:
-            raise Damaged(f"does not have the {counted} lines that {title!r} counts", "mend its <doc> line")
+            raise Damaged(
+                f"does not have the {counted} lines that {title!r} counts", "correct its <doc> line"
+            )
         if not counted and line.startswith("<doc ") and _doc_tag(line):
             raise Damaged(f"is corrupt ({title!r} has no </doc>)")
         if (size := size + len(line) + 1) <= LONGEST_PAGE + 1:
@@ -174,3 +182,72 @@ def extracted_page(id_: str, title: str, text: str, address: str) -> Page:
     if lines and lines[0].strip() == title.strip():
         del lines[0]
     return Page(id_, title, "\n".join(lines), language_of_address(address))
+
+
+WIDEST = 160  # characters in a wrapped line
+UNWRAP_ADVICE = (
+    "looks hard-wrapped, so the model would learn its line breaks; set ingest.unwrap to true to join them"
+)
+
+_SENTENCE_END = re.compile(r"[.!?:。！？…][\"'”’»」)\]]*$")
+_BROKEN_WORD = re.compile(r"\w(-|--|—)$")
+
+
+def looks_wrapped(text: str) -> bool:
+    """Whether many of its first lines are of one length, and stop in the middle of a sentence."""
+    lines = text[:HEAD].split("\n")
+    if len(lines) < 6 or not 30 <= (width := _width(lines)) <= WIDEST:
+        return False
+    broken = sum(_breaks_off(line, after) and len(line) > 0.8 * width for line, after in pairwise(lines))
+    return broken >= max(4, 0.4 * sum(1 for line in lines if line.strip()))
+
+
+def unwrap(lines: Iterable[str]) -> Iterator[str]:
+    """Join each full line with the next. Blank lines stay, and so do short ones, such as verse and lists."""
+    lines, sample, size = iter(lines), [], 0
+    while size < HEAD and (line := next(lines, None)) is not None:
+        sample.append(line)
+        size += len(line) + 1
+    width = _width(sample)
+    if width > WIDEST or not any(_breaks_off(line, after) for line, after in pairwise(sample)):
+        yield from chain(sample, lines)
+        return
+    gaps = sum(bool(after.strip()) and not line.strip() for line, after in pairwise(sample))
+    spaced = 50 * gaps >= len(sample)  # blank lines set its paragraphs apart
+    paragraph: list[str] = []
+    size = 0
+    for line, after in pairwise(chain(sample, lines, [""])):
+        part = line.lstrip() if paragraph else line
+        if size < LONGEST_LINE and _is_full(line.rstrip(), after, width, spaced):
+            paragraph.append(part.rstrip() + _joint(line.rstrip(), after.lstrip()))
+            size += len(line)
+        else:
+            yield "".join([*paragraph, part])
+            paragraph, size = [], 0
+
+
+def _width(lines: list[str]) -> int:
+    """The length that nearly all lines keep within; a long address may stick out."""
+    lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
+    return lengths[len(lengths) * 9 // 10] if lengths else 0
+
+
+def _breaks_off(line: str, after: str) -> bool:
+    return bool(line.strip() and after.strip()) and not _SENTENCE_END.search(line.rstrip()[-8:])
+
+
+def _is_full(line: str, after: str, width: int, spaced: bool) -> bool:
+    """A line is full if the next word would not have fitted. People who wrap by hand stop a little short."""
+    if not line or not after.strip() or len(line) > WIDEST:
+        return False
+    reach = len(line) + 1 + len(after.split(maxsplit=1)[0])
+    if spaced or _breaks_off(line, after):
+        return reach > 0.75 * width
+    indented = len(after) - len(after.lstrip()) > len(line) - len(line.lstrip())
+    return reach > width and not indented  # with no blank lines, only these tell where a paragraph ends
+
+
+def _joint(line: str, after: str) -> str:
+    unspaced = all(unicodedata.east_asian_width(letter) in "WF" for letter in (line[-1], after[0]))
+    korean = "가" <= after[0] <= "힣"
+    return "" if _BROKEN_WORD.search(line[-3:]) or (unspaced and not korean) else " "
