@@ -116,20 +116,20 @@ def test_the_language_is_found_without_xml_lang(ingested, header, name, language
 def test_a_cut_dump_names_the_pages_read_and_gives_just_those_if_allowed(ingested, small_chunks, form):
     whole = FORMS[form](XML)
     cut = whole[: len(whole) * 9 // 10]
-    with pytest.raises(WikilmError, match=r"dump is cut short.*ingest\.allow_truncated") as error:
+    with pytest.raises(WikilmError, match=r"data is cut short.*ingest\.allow_truncated") as error:
         ingested(cut)
     pages = int(re.search(r"after (\d+) pages", str(error.value))[1])
     result = ingested(cut, allow_truncated=True)
     assert 100 < pages < 300
     assert result.column("text") == TEXTS[:pages]
-    assert result.manifest["truncated"] == ["dump"]
+    assert result.manifest["truncated"] == ["data"]
 
 
 @pytest.mark.parametrize("form", ["plain", "bz2", "multistream"])
 def test_nothing_after_corruption_is_kept(ingested, small_chunks, form):
     whole = FORMS[form](XML)
     corrupt = whole[: len(whole) // 2] + bytes(50) + whole[len(whole) // 2 + 50 :]
-    with pytest.raises(WikilmError, match=r"dump is corrupt.* after \d+ pages.*allow_truncated"):
+    with pytest.raises(WikilmError, match=r"data is corrupt.* after \d+ pages.*allow_truncated"):
         ingested(corrupt)
     texts = ingested(corrupt, allow_truncated=True).column("text")
     assert 50 < len(texts) < 160
@@ -153,7 +153,7 @@ def test_a_dump_cut_before_its_first_page_says_so_even_if_that_is_allowed(ingest
 
 @pytest.mark.parametrize("declaration", ['<!ENTITY a "aaaa">', '<!ENTITY a SYSTEM "other.txt">'])
 def test_entity_declarations_are_refused(ingested, declaration):
-    with pytest.raises(WikilmError, match="dump declares an XML entity"):
+    with pytest.raises(WikilmError, match="data declares an XML entity"):
         ingested(f"<!DOCTYPE mediawiki [{declaration}]>{dump(page('A', 'Text.'))}", allow_truncated=True)
 
 

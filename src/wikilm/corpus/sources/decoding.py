@@ -89,10 +89,8 @@ def open_input(path: str | Path, encoding: str) -> Iterator[Content]:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
             yield Content(iter(partial(file.read, BLOCK), b""), encoding)
     except Damaged as damage:
-        name, fix = "standard input" if str(path) == "-" else path, damage.fix
-        raise WikilmError(
-            f"{name} {damage.cause}; {fix.replace('ingest.encoding', '--encoding')}"
-        ) from damage
+        name = "standard input" if str(path) == "-" else path
+        raise WikilmError(f"{name} {damage.cause}; {damage.fix.replace('ingest.', '--')}") from damage
 
 
 def read_lines(path: str | Path, encoding: str = "auto") -> Iterator[str]:
