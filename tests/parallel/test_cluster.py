@@ -14,7 +14,7 @@ import pytest
 from tests.corpus.dumps import dump_of, run_ingest, sentences, write
 from tests.parallel import tasks
 from tests.waiting import wait_for
-from wikilm.corpus.sources import chunks as pieces
+from wikilm.corpus.sources import chunks
 from wikilm.errors import WikilmError
 from wikilm.parallel import cluster
 from wikilm.parallel.workers import run_tasks
@@ -55,7 +55,7 @@ def dask(tmp_path_factory, monkeypatch):
 
 @pytest.mark.slow
 def test_a_cluster_gives_the_local_bytes_also_when_a_worker_is_killed(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE", 60_000)
+    monkeypatch.setattr(chunks, "CHUNK", 60_000)
     write(tmp_path / "source/1.xml.bz2", bz2.compress(dump_of(sentences(3000)).encode(), 1))
     write(tmp_path / "source/2.txt", "\n".join(sentences(300)))
     victim = dask.add_worker()

@@ -1,8 +1,6 @@
 """Commands that score text with a trained model."""
 
-import io
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -56,19 +54,6 @@ def score(file: Path, encoding: str, source: str | None, as_json: bool, html: Pa
 
 
 def _read(file: Path, encoding: str) -> str:
-    from wikilm.corpus.params import check_encoding
-    from wikilm.corpus.sources.decoding import Content, split_lines
-    from wikilm.corpus.sources.pages import Damaged
+    from wikilm.corpus.sources.decoding import read_lines
 
-    check_encoding(encoding, "--encoding")
-    name, data = (
-        ("standard input", sys.stdin.buffer.read()) if str(file) == "-" else (file, file.read_bytes())
-    )
-    try:
-        content = Content(io.BytesIO(data), encoding)
-        if content.is_binary():
-            raise WikilmError(f"{name} is not text; give a plain text file")
-        return "".join(f"{line}\n" for line in split_lines(content.text()))
-    except Damaged as damage:
-        cure = damage.cure.replace("ingest.encoding", "--encoding")
-        raise WikilmError(f"{name} {damage.cause}; {cure}") from damage
+    return "".join(f"{line}\n" for line in read_lines(file, encoding))
