@@ -17,7 +17,7 @@ needs_make = pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 
 
 @pytest.mark.parametrize(
-    ("system", "processor", "version", "fault"),
+    ("system", "processor", "version", "problem"),
     [
         ("Linux", "x86_64", "2.28", ""),
         ("Linux", "aarch64", "2.100", ""),
@@ -30,27 +30,24 @@ needs_make = pytest.mark.skipif(not shutil.which("make"), reason="needs make")
         ("Darwin", "arm64", "13.6.1", "macOS 14 or later, and this is 13.6.1; upgrade"),
     ],
 )
-def test_a_machine_for_which_torch_has_no_wheel_is_told_so(monkeypatch, system, processor, version, fault):
+def test_a_machine_for_which_torch_has_no_wheel_is_told_so(monkeypatch, system, processor, version, problem):
     monkeypatch.setattr(platform, "system", lambda: system)
     monkeypatch.setattr(platform, "machine", lambda: processor)
     monkeypatch.setattr(platform, "mac_ver", lambda: (version, (), ""))
     monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc" if version else "", version))
-    assert fault in installing.machine_fault() if fault else not installing.machine_fault()
+    assert problem in installing.machine_problem() if problem else not installing.machine_problem()
 
 
 @pytest.mark.parametrize("minor", range(9, 17))
 def test_make_takes_the_pythons_that_the_package_claims(monkeypatch, minor):
-    from packaging.requirements import Requirement
     from packaging.specifiers import SpecifierSet
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    [bzip2] = [Requirement(line) for line in project["dependencies"] if "bzip2" in line]
-    assert bzip2.marker.evaluate({"python_version": f"3.{minor}"}) == (minor < 14)  # it has no later wheel
     claimed = f"3.{minor}" in SpecifierSet(project["requires-python"])
     with monkeypatch.context() as patch:
         patch.setattr(sys, "version_info", (3, minor, 0))
-        fault = installing.python_fault()
-    assert claimed == (not fault)
+        problem = installing.python_problem()
+    assert claimed == (not problem)
 
 
 def make_environment(tmp_path, absent, **env):
@@ -71,7 +68,7 @@ def test_without_ensurepip_the_environment_gets_pip_from_the_pip_that_there_is(t
     assert any(tmp_path.glob(".venv/lib/*/site-packages/pip"))
 
 
-def test_without_any_pip_the_cure_is_named(tmp_path):
+def test_without_any_pip_the_package_to_install_is_named(tmp_path):
     [line] = make_environment(tmp_path, ["ensurepip", "pip"]).stderr.splitlines()
     assert "apt install python3-venv" in line
 

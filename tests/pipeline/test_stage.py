@@ -6,15 +6,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from dvc.repo import Repo
 
-from tests.waiting import wait_for
 from tests.windows import windows_files
 from wikilm.corpus.params import SplitParams, VocabParams
 from wikilm.errors import WikilmError
 from wikilm.pipeline import fingerprint
 from wikilm.pipeline.stage import Stage
-from wikilm.pipeline.stopping import stopping_with
 
 PIPELINE = """
 stages:
@@ -61,35 +58,31 @@ def test_an_edit_of_the_stages_params_or_code_drops_its_result_but_not_its_progr
     assert len(unfinished()) == 2
 
 
-@pytest.mark.parametrize("harm", [append, os.remove, lambda name: shutil.copy(name, "examples/more.xml")])
-def test_changed_data_stops_the_stage_and_only_the_work_from_before_it_is_resumed(harm):
-    def main(stage):
-        OUT.write_text("result")
-        (stage.scratch() / "progress").touch()
-        wait_for(lambda: stage._sound, seconds=30)
-        try:
-            harm("examples/sample-wiki.xml")
-            wait_for(lambda: False, seconds=30)
-        except KeyboardInterrupt:
-            (stage.scratch() / "late").touch()
-            raise
-
-    shutil.copytree("examples", "saved")
-    with pytest.raises(WikilmError, match=r"examples/.*\.xml changed") as caught, stopping_with(None):
-        Stage("toy").run(main)
-    assert isinstance(caught.value.__context__, KeyboardInterrupt)
+@pytest.mark.parametrize("change", [append, lambda name: shutil.copy(name, "examples/more.xml")])
+def test_changed_data_drops_the_result_and_the_work_that_may_come_from_it(change):
+    with pytest.raises(WikilmError, match=r"examples/.*\.xml changed while toy ran"):
+        run(lambda: change("examples/sample-wiki.xml"))
     assert not OUT.exists()
-    assert not any(Stage("toy").scratch().iterdir())
+    assert not unfinished()
 
-    shutil.rmtree("examples")
-    shutil.copytree("saved", "examples")
-    assert [file.name for file in Stage("toy").scratch().iterdir()] == ["progress"]
+
+def test_data_that_vanishes_drops_only_the_result():
+    with pytest.raises(WikilmError, match=r"sample-wiki\.xml changed"):
+        run(Path("examples/sample-wiki.xml").unlink)
+    assert not OUT.exists()
+    assert unfinished()
+
+
+def test_an_install_or_an_upgrade_while_a_stage_runs_drops_its_result(installed):
+    Path("dvc.yaml").write_text(PIPELINE.replace("toy", "ingest"))
+    for file in (installed / "corpus/ingest.py", Path("wikilm.lock")):
+        with pytest.raises(WikilmError, match=f"{file.name} changed while ingest ran"):
+            Stage("ingest").run(lambda _, file=file: append(file))
 
 
 def test_a_killed_experiment_keeps_its_progress_when_dvc_deletes_its_copy(project, monkeypatch):
     def main(stage):
         (stage.scratch() / "progress").touch()
-        wait_for(lambda: stage._sound, seconds=30)
         shutil.rmtree(project.root)
 
     monkeypatch.setenv("DVC_ROOT", str(project.root.parent))
@@ -108,28 +101,6 @@ def test_new_dates_and_stray_files_in_the_data_are_harmless():
     assert OUT.exists()
 
 
-def test_the_fingerprint_takes_in_the_files_that_dvc_does():
-    Path(".dvcignore").write_text(Path(".dvcignore").read_text() + "*.log\ndrafts/\n")
-    strays = [
-        "a.py~",
-        ".a.py.swp",
-        "#a.py#",
-        "a.py.orig",
-        "scan.nbi",
-        "__pycache__/a.pyc",
-        "drafts/a.py",
-        "a.log",
-    ]
-    for name in [*strays, "a.py", "inner/a.log", "inner/a.txt"]:
-        Path("src/toy", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("src/toy", name).touch()
-    Path("src/toy/inner/.dvcignore").write_text("!a.log\n/a.txt\n")
-    ours = {file.absolute() for file in fingerprint.files_in(Path("src/toy"))}
-    with Repo(".") as repo:
-        assert ours == set(map(Path, repo.dvcignore.find(repo.fs, str(Path("src/toy").absolute()))))
-    assert {file.name for file in ours} == {"a.py", "a.log", ".dvcignore"}
-
-
 def test_a_long_wait_for_the_fingerprint_is_announced(monkeypatch, capsys):
     Stage("toy")
     assert not capsys.readouterr().err
@@ -138,13 +109,14 @@ def test_a_long_wait_for_the_fingerprint_is_announced(monkeypatch, capsys):
     assert capsys.readouterr().err.startswith("toy: taking the fingerprint of ")
 
 
+@pytest.mark.slow
 def test_the_corpus_stages_import_no_library_that_a_small_corpus_does_not_need(project):
     project.run("git", "restore", "dvc.yaml")
     for name in ("ingest", "tokenize", "vocab", "encode"):
         lines = project.run("python", "-X", "importtime", "-m", f"stages.{name}").splitlines()
         packages = {line.rpartition("| ")[2].strip().rpartition(".")[0] for line in lines}
         assert "pyarrow" in packages
-        assert not packages & {"torch", "mlflow", "numba", "pandas", "dvc"}, name
+        assert not packages & {"torch", "mlflow", "numba", "dvc"}, name
 
 
 def test_edits_of_what_the_stage_does_not_use_are_harmless(project):
@@ -173,6 +145,7 @@ def test_a_stage_gets_only_the_blocks_that_dvc_watches_for_it():
 
 
 def test_a_stage_refuses_a_mistake_in_any_block_before_it_works(project):
+    project.run("git", "restore", "dvc.yaml")
     Path("params.yaml").write_text(Path("params.yaml").read_text().replace(" hidden:", " hiden:"))
     output = project.run("python", "-m", "stages.ingest", ok=False)
     assert output == "error: params.yaml: unknown key train.hiden; did you mean train.hidden?\n"

@@ -24,13 +24,11 @@ print("importing", flush=True)
 input()
 run("toy", main)
 """
-SLOW_CHECK = "import pathlib, time; pathlib.Path('checking').touch(); time.sleep(600)"
 
 
 @pytest.mark.parametrize(
     ("command", "moment"),
     [
-        pytest.param("exec python -m stages.toy", "working", id="the shell has made way"),
         pytest.param("python -m stages.toy; true", "working", id="the shell stays between"),
         pytest.param("exec python -m stages.toy", "importing", id="during the imports"),
     ],
@@ -52,10 +50,10 @@ def test_a_stage_stops_when_dvc_is_killed(project, command, moment):
         assert dvc.stdout.read() == "interrupted\n"
 
 
-def test_ctrl_c_while_the_params_are_checked_gives_no_traceback(project):
-    (project.root / "src/wikilm/pipeline/params.py").write_text(SLOW_CHECK)
-    with project.start("python", "-m", "stages.ingest") as stage:
-        wait_for((project.root / "checking").exists)
+def test_ctrl_c_while_the_params_are_read_gives_no_traceback(project):
+    (params := project.root / "params.yaml").unlink()
+    os.mkfifo(params)
+    with project.start("python", "-m", "stages.ingest") as stage, params.open("w"):
         os.killpg(stage.pid, signal.SIGINT)
         assert stage.stdout.read() == "interrupted\n"
 

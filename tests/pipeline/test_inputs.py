@@ -3,14 +3,15 @@ import os
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
+from dvc.exceptions import DvcException
 
 import wikilm
 from tests.corpus.words.ready import byte_level
 from wikilm.cli.commands import wikilm as commands
-from wikilm.pipeline import inputs as pins
 from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER
 
@@ -45,7 +46,7 @@ def assert_refused(result, cause):
 
 
 def test_a_model_is_pinned_under_dvc_with_the_params_that_it_needs_and_can_be_taken_out(
-    project, call, model_folder, tokenizer_file, monkeypatch
+    project, call, model_folder, tokenizer_file
 ):
     (model_folder / "notes.txt").write_text("stray")
     said = call("start-from", model_folder).stdout
@@ -61,8 +62,8 @@ def test_a_model_is_pinned_under_dvc_with_the_params_that_it_needs_and_can_be_ta
 
     project.set(train__hidden=64)
     pinned = state(project)
-    monkeypatch.setattr(pins.sys, "executable", shutil.which("git"))  # which fails in DVC's place
-    assert_refused(call("start-from", PARENT), "`dvc add")
+    with patch("dvc.repo.Repo.add", side_effect=DvcException("no room")):
+        assert_refused(call("start-from", PARENT), "no room")
     assert state(project) == pinned
 
     assert "unpinned" in call("start-from", "--off").stdout
@@ -74,7 +75,7 @@ def test_a_model_is_pinned_under_dvc_with_the_params_that_it_needs_and_can_be_ta
 def test_a_bad_model_gets_one_line_and_changes_nothing(project, call, model_folder, tmp_path):
     before = state(project)
     assert_refused(call("start-from", tmp_path / "absent"), "there is no model at")
-    assert_refused(call("start-from", "docs"), "holds no finished model")
+    assert_refused(call("start-from", "examples"), "holds no finished model")
     assert_refused(call("start-from", model_folder / "model.safetensors"), "a model is a folder")
     assert_refused(call("start-from", model_folder / "vocab"), "holds vocab, not model")
     for number, file in enumerate(path for path in model_folder.rglob("*") if path.is_file()):
@@ -108,7 +109,7 @@ def test_a_tokenizer_is_pinned_under_git_however_it_was_saved(project, call, tok
 def test_a_bad_tokenizer_gets_one_line_and_changes_nothing(project, call, tokenizer_file):
     before = state(project)
     assert_refused(call("tokenizer", "my/tokenizer.json"), "does not exist")
-    assert_refused(call("tokenizer", "docs"), "holds no tokenizer.json")
+    assert_refused(call("tokenizer", "examples"), "holds no tokenizer.json")
     for content in ("", "[]", '{"model": 3}', small_tokenizer()[:-50]):
         tokenizer_file.write_text(content, encoding="utf-8")
         assert_refused(call("tokenizer", tokenizer_file), "does not open as a tokenizer")
@@ -120,11 +121,11 @@ def test_a_bad_tokenizer_gets_one_line_and_changes_nothing(project, call, tokeni
 class Hub(BaseHTTPRequestHandler):
     """Has the tokenizer of one model, and answers for the others as the hub does."""
 
-    FAULTS = (("gated", 403, "GatedRepo"), ("bare", 404, "EntryNotFound"), ("nobody", 404, "RepoNotFound"))
+    ERRORS = (("gated", 403, "GatedRepo"), ("bare", 404, "EntryNotFound"), ("nobody", 404, "RepoNotFound"))
 
     def do_HEAD(self):
         self.server.asked.append(self.path)
-        status, code = next((fault[1:] for fault in self.FAULTS if fault[0] in self.path), (200, ""))
+        status, code = next((error[1:] for error in self.ERRORS if error[0] in self.path), (200, ""))
         self.send_response(400 if "odd" in self.path else status)
         size = len(self.server.content)
         headers = {"X-Error-Code": code, "X-Repo-Commit": "a" * 40, "ETag": '"1"', "Content-Length": size}

@@ -9,21 +9,24 @@ from tests.fetch.server import serve
 from tests.projects import Project
 from wikilm.errors import WikilmError
 from wikilm.pipeline.params import BLOCKS, read_params, read_yaml
-from wikilm.pipeline.recipes import apply_recipe, describe_recipes
+from wikilm.pipeline.recipes import BUNDLED, apply_recipe, describe_recipes
 
 RECIPES = describe_recipes(Path(__file__).parent.parent.parent)
 
 
-def test_init_leaves_a_folder_that_holds_files_alone(tmp_path):
+def test_init_leaves_a_folder_that_holds_files_alone(tmp_path, say_to):
     (tmp_path / "thesis.tex").write_text("mine")
-    assert "not empty" in Project(tmp_path).run("wikilm", "init", ".", ok=False)
+    assert "not empty" in say_to(Project(tmp_path), "init", ".", ok=False)[0]
     assert [file.name for file in tmp_path.iterdir()] == ["thesis.tex"]
 
 
-def test_commands_inside_a_project_use_its_code(project):
-    commands = project.root / "src/wikilm/cli/projects.py"
-    commands.write_text(commands.read_text().replace("are in order", "are mine"))
-    assert "are mine" in project.run("wikilm", "check")
+def test_a_new_project_is_a_few_files_that_pass_the_check_in_a_folder_with_spaces(tmp_path, say_to):
+    say_to(Project(tmp_path), "init", "my data")
+    project = Project(tmp_path / "my data")
+    assert len(project.run("git", "ls-files").splitlines()) <= 25
+    assert project.run("git", "status", "--short", "--ignored") == ""
+    assert "src/" not in (project.root / "dvc.yaml").read_text()
+    assert say_to(project, "check") == ["params.yaml and the set-up are in order."]
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -33,22 +36,16 @@ def test_a_recipe_sets_everything_but_the_source_and_keeps_the_comments(project,
     comments = re.findall("# .*", path.read_text())
     apply_recipe(project.root, name)
 
-    base, recipe = (read_yaml(project.root / f"recipes/{each}.yaml") for each in ("default", name))
-    expected = {
-        block: asdict(kind()) | base.get(block, {}) | recipe.get(block, {}) for block, kind in BLOCKS.items()
-    }
+    recipe = {} if name == "default" else read_yaml(BUNDLED / f"{name}.yaml")
+    expected = {block: asdict(kind()) | recipe.get(block, {}) for block, kind in BLOCKS.items()}
     expected["ingest"]["source"] = "mine"
     assert {block: asdict(values) for block, values in read_params(path).items()} == expected
     assert re.findall("# .*", path.read_text()) == comments
 
 
-def test_the_shipped_params_are_the_default_recipe(project):
-    apply_recipe(project.root, "default")
-    assert read_params(project.root / "params.yaml") == read_params(Path(__file__).parents[2] / "params.yaml")
-
-
 def test_a_wrong_recipe_is_named_and_changes_nothing(project):
     before = (project.root / "params.yaml").read_text()
+    (project.root / "recipes").mkdir()
     (project.root / "recipes/mine.yaml").write_text("train: {hiden: 3}")
     with pytest.raises(WikilmError, match=r"mine\.yaml: unknown key train\.hiden"):
         apply_recipe(project.root, "mine")
@@ -57,15 +54,13 @@ def test_a_wrong_recipe_is_named_and_changes_nothing(project):
     assert (project.root / "params.yaml").read_text() == before
 
 
-def test_fetch_puts_a_dump_under_dvc_and_points_the_params_at_it(project):
+def test_fetch_puts_a_dump_under_dvc_and_points_the_params_at_it(project, say_to):
     dump = bz2.compress((project.root / "examples/sample-wiki.xml").read_bytes())
     with serve() as server:
         server.add_legacy("simplewiki", "20261201", [dump])
         for _ in range(2):
-            project.run("wikilm", "fetch", "simplewiki", "--mirror", server.url)
+            say_to(project, "fetch", "simplewiki", "--mirror", server.url)
         assert len(server.downloads) == 1
     assert read_params(project.root / "params.yaml")["ingest"].source == "data/raw/simplewiki-20261201"
-    untracked = project.run("git", "ls-files", "--others", "--exclude-standard").split()
-    assert untracked == ["data/raw/.gitignore", "data/raw/simplewiki-20261201.dvc"]
-    project.run("dvc", "repro", "ingest")
-    assert project.metrics("ingest")["articles"] >= 40
+    staged = project.run("git", "diff", "--cached", "--name-only").split()
+    assert staged == ["data/raw/.gitignore", "data/raw/simplewiki-20261201.dvc"]

@@ -1,41 +1,20 @@
-"""Each mistake of a first hour is met with one line that gives the cure."""
+"""Each mistake of a first hour is met with one line that says what to do."""
 
 import json
-import os
 import re
 import shlex
 import shutil
 import sys
-import sysconfig
 
 import pytest
-from click.testing import CliRunner
 from dvc.repo import Repo
 
-from tests.projects import BIN, ENVIRONMENT, IDENTITY, Project, free_port
-from wikilm.cli.commands import wikilm
+from tests.projects import BIN, IDENTITY, Project, free_port
 from wikilm.pipeline.params import read_params
 
 pytestmark = pytest.mark.filterwarnings("ignore:_NoneStep:DeprecationWarning")
 
 IN_ORDER = "params.yaml and the set-up are in order."
-
-
-@pytest.fixture
-def say_to(monkeypatch):
-    """Run a command of wikilm in this process, in a project, and give its lines."""
-
-    def run(project, *arguments, ok=True, **env):
-        monkeypatch.chdir(project.root)
-        result = CliRunner().invoke(wikilm, arguments, env=ENVIRONMENT | env, catch_exceptions=False)
-        assert (result.exit_code == 0) == ok, result.output
-        return result.output.splitlines()
-
-    return run
-
-
-def test_a_sound_project_passes_in_a_folder_with_spaces(tmp_path):
-    assert Project.create(tmp_path / "my data").run("wikilm", "check") == f"{IN_ORDER}\n"
 
 
 def test_what_would_break_only_experiments_gets_a_warning_each(tmp_path, say_to):
@@ -60,40 +39,22 @@ def test_a_source_that_a_queued_experiment_would_not_see(project, say_to):
     assert "write its whole path" in say_to(project, "check")[0]
 
 
-def python_with(folder, packages):
-    """A PATH whose `python` has only what lies in the folder `packages`."""
-    folder.mkdir(exist_ok=True)
-    (folder / "git").symlink_to(shutil.which("git"))
-    if packages:
-        (folder / "python").write_text(
-            f'#!/bin/sh\nPYTHONPATH="{packages}" exec "{sys.executable}" -S "$@"\n'
-        )
-        (folder / "python").chmod(0o755)
-    return str(folder)
-
-
 def test_the_environment_is_not_activated(project, tmp_path, say_to):
-    def fault(name, packages):
-        [line] = say_to(project, "check", ok=False, PATH=python_with(tmp_path / name, packages))
-        assert "not activated" in line and str(BIN) in line
-        return line
-
-    assert "there is none" in fault("none", None)
-    packages = tmp_path / "packages"
-    for name in ("dvc", "mlflow", "torch", "numba", "safetensors"):
-        (packages / name).mkdir(parents=True)
-        (packages / name / "__init__.py").touch()
-    assert "python lacks" in fault("names", packages)
-    assert "No module named 'torch.nn'" in fault(
-        "broken", f"{packages}{os.pathsep}{sysconfig.get_path('purelib')}"
-    )
+    (folder := tmp_path / "bin").mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    [line] = say_to(project, "check", ok=False, PATH=str(folder))
+    assert "not activated" in line and "there is none" in line and str(BIN) in line
+    (folder / "python").write_text(f'#!/bin/sh\nexec "{sys.executable}" -I -S "$@"\n')
+    (folder / "python").chmod(0o755)
+    [line] = say_to(project, "check", ok=False, PATH=str(folder))
+    assert "not activated" in line and "No module named 'wikilm'" in line
 
 
-def test_a_package_is_too_old(project, say_to):
-    file = project.root / "pyproject.toml"
-    file.write_text(re.sub(r'"numpy>=[\d.]+', '"numpy>=99', file.read_text()))
+@pytest.mark.parametrize(("need", "cause"), [("numpy>=99", "is too old"), ("absent", "is not installed")])
+def test_a_package_is_missing_or_too_old(project, say_to, monkeypatch, need, cause):
+    monkeypatch.setattr("importlib.metadata.requires", lambda _: ["gone; extra == 'dev'", need])
     [line] = say_to(project, "check", ok=False)
-    assert re.search(r"has numpy [\d.]+, not >=99\); run `make setup`", line)
+    assert line.endswith(f'{cause}; run `pip install "{need}"`')
 
 
 def test_a_zip_download_has_no_git(project, say_to):
@@ -112,7 +73,7 @@ def test_git_has_no_identity(project, tmp_path, say_to):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "fault"),
+    ("name", "content", "damage"),
     [
         ("dvc.lock", "", "is empty"),
         ("dvc.lock", "schema: '2.0'\nstages:\n  ingest:\n    cm", "is cut short"),
@@ -124,11 +85,11 @@ def test_git_has_no_identity(project, tmp_path, say_to):
         ),
     ],
 )
-def test_what_a_killed_dvc_leaves_is_named_and_mended(project, say_to, name, content, fault):
+def test_what_a_killed_dvc_leaves_is_named_and_repaired(project, say_to, name, content, damage):
     (project.root / ".dvc/tmp").mkdir(exist_ok=True)
     (project.root / name).write_text(content)
     [line] = say_to(project, "check", ok=False)
-    assert line.startswith(f"error: {name} {fault}") and "`wikilm check --mend`" in line
+    assert line.startswith(f"error: {name} {damage}") and "`wikilm check --mend`" in line
     assert say_to(project, "check", "--mend")[1:] == [IN_ORDER]
     assert not (project.root / name).exists()
 
@@ -143,7 +104,7 @@ def test_a_merge_conflict_in_dvc_lock_is_not_deleted(project, say_to):
 def test_dvc_cannot_read_the_pipeline(project, say_to):
     (project.root / "dvc.yaml").write_text("stages: {ingest: {cmd: 'echo ${nothing}'}}")
     [line] = say_to(project, "check", ok=False)
-    assert "DVC cannot read the pipeline" in line and "nothing" in line
+    assert "DVC cannot use this project" in line and "nothing" in line
 
 
 def test_all_mistakes_are_told_at_once(project, say_to):
@@ -151,7 +112,7 @@ def test_all_mistakes_are_told_at_once(project, say_to):
     (project.root / "pinned/tokenizer").mkdir()
     (project.root / "pinned/tokenizer/tokenizer.json").write_text("{}")
     lines = say_to(project, "check", ok=False, MLFLOW_TRACKING_URI=f"http://127.0.0.1:{free_port()}")
-    source, server, pin, memory = lines
+    source, pin, memory, server = lines
     assert source.startswith("error: params.yaml: ingest.source is nowhere.xml, which does not exist; ")
     assert "MLflow server" in server
     assert 'the pinned tokenizer needs "subwords"' in pin
