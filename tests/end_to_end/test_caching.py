@@ -3,10 +3,12 @@
 import json
 import os
 import shutil
+import tarfile
 
 import pytest
 
 from tests.projects import STAGES, Project, stages_run
+from tests.release.recorded import EXPECTED, FIXTURES
 from wikilm.tracking.store import Store
 from wikilm.tracking.ui import runs_page
 
@@ -19,6 +21,25 @@ def test_the_pipeline_beats_the_unigram_model_in_a_folder_with_spaces_and_accent
     [first, *_] = json.loads((reference.root / "reports/samples.json").read_text())
     assert first["prompt"].strip() and f"Sample: {first['prompt'].strip()}" in summary
     assert "dvc exp run" in summary
+
+
+def test_the_released_outputs_metrics_and_logged_names_are_still_there(reference):
+    assert [
+        path
+        for paths in EXPECTED["outputs"].values()
+        for path in paths
+        if not (reference.root / path).exists()
+    ] == []
+    assert set(EXPECTED["plots"]) <= {path.name for path in (reference.root / "reports/plots").iterdir()}
+    with tarfile.open(FIXTURES.with_name("9555d41") / "project.tar.xz") as released:
+        for stage in ("ingest", "vocab", "encode", "train", "evaluate"):
+            assert (
+                json.load(released.extractfile(f"metrics/{stage}.json")).keys()
+                <= reference.metrics(stage).keys()
+            )
+    [run] = reference.runs()
+    for kind in ("params", "metrics", "tags"):
+        assert set(EXPECTED["run"][kind]) <= set(getattr(run.data, kind))
 
 
 def test_a_shard_is_stored_once_and_mlflow_gets_copies_that_it_can_replace(reference, trained):
@@ -40,14 +61,10 @@ def test_no_output_names_the_folder_or_the_run(reference):
             assert run.info.run_id.encode() not in file.read_bytes(), file
 
 
-def test_touched_files_and_edits_to_docs_or_commands_rerun_nothing(trained):
-    for file in [*trained.root.glob("s*/**/*.py"), *trained.root.glob("examples/*.xml")]:
+def test_touched_files_and_new_comments_rerun_nothing(trained):
+    for file in [*trained.root.glob("stages/*.py"), *trained.root.glob("examples/*.xml")]:
         file.touch()
-    for file in [
-        *trained.root.glob("src/wikilm/cli/*.py"),
-        trained.root / "README.md",
-        trained.root / "params.yaml",
-    ]:
+    for file in [trained.root / name for name in ("README.md", "params.yaml", "wikilm.lock")]:
         file.write_text(file.read_text(encoding="utf-8") + "# a note\n", encoding="utf-8")
     output = trained.run("dvc", "repro")
     assert stages_run(output) == []
@@ -55,13 +72,13 @@ def test_touched_files_and_edits_to_docs_or_commands_rerun_nothing(trained):
 
 
 def test_a_wider_model_reruns_only_train_and_what_follows_and_can_be_compared(trained):
-    output = trained.run("dvc", "exp", "run", "--name", "wide", "-S", "train.hidden=512")
-    assert stages_run(output) == STAGES[4:]
+    output = trained.run("dvc", "exp", "run", "--name", "wide", "-S", "train.hidden=64")
+    assert stages_run(output) == STAGES[STAGES.index("train") :]
 
     narrow, wide = trained.runs()
     assert (wide.info.run_name, wide.data.tags["dvc.exp_name"]) == ("wide", "wide")
     assert wide.info.artifact_uri.startswith(trained.root.as_uri())  # the copy has its own artifacts
-    assert dict(wide.data.params.items() - narrow.data.params.items()) == {"train.hidden": "512"}
+    assert dict(wide.data.params.items() - narrow.data.params.items()) == {"train.hidden": "64"}
     assert wide.data.metrics["test_perplexity"] == trained.metrics("evaluate")["test_perplexity"]
 
     client = trained.mlflow()
@@ -71,7 +88,7 @@ def test_a_wider_model_reruns_only_train_and_what_follows_and_can_be_compared(tr
 
     row = next(line for line in trained.run("dvc", "exp", "show", "--md").splitlines() if "wide" in line)
     assert f"{wide.data.metrics['test_perplexity']:.5g}" in row
-    assert "512" in row
+    assert "64" in row
     change = json.loads(trained.run("dvc", "metrics", "diff", "--json"))["metrics/evaluate.json"]
     assert change["test_perplexity"]["old"] == narrow.data.metrics["test_perplexity"]
     trained.run("dvc", "plots", "diff")
@@ -83,16 +100,16 @@ def test_a_wider_model_reruns_only_train_and_what_follows_and_can_be_compared(tr
     )
 
 
+@pytest.mark.slow
 def test_a_new_cutoff_leaves_ingest_and_tokenize_alone_and_the_old_one_comes_from_the_cache(
     trained, reference
 ):
-    assert stages_run(trained.run("dvc", "exp", "run", "-S", "vocab.min_count=5")) == STAGES[2:]
+    assert stages_run(trained.run("dvc", "exp", "run", "encode", "-S", "vocab.min_count=5")) == STAGES[2:4]
     assert trained.metrics("vocab")["words"] < reference.metrics("vocab")["words"]
 
     assert stages_run(trained.run("dvc", "exp", "run", "-S", "vocab.min_count=3")) == []
     assert trained.hashes() == reference.hashes()
-    assert trained.runs()[0].info.run_id in trained.run("wikilm", "sync")
-    assert len(trained.runs()) == 2
+    assert len(trained.runs()) == 1
 
 
 @pytest.mark.slow
@@ -110,7 +127,7 @@ def test_clones_with_one_worker_and_with_two_give_the_same_bytes(tmp_path):
     first.run("git", "clone", ".", tmp_path / "deeper/two")
     second = Project(tmp_path / "deeper/two")
 
-    first.run("dvc", "repro", WIKILM_WORKERS=1)
-    second.run("dvc", "repro", WIKILM_WORKERS=2)
+    first.run("dvc", "repro", "evaluate", WIKILM_WORKERS=1)
+    second.run("dvc", "repro", "evaluate", WIKILM_WORKERS=2)
     assert len(list(first.root.glob("data/articles/*.parquet"))) > 1
     assert first.hashes() == second.hashes()

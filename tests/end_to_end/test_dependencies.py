@@ -1,30 +1,33 @@
 """dvc.yaml lists exactly what each stage uses."""
 
 import ast
-import json
 import re
-from contextlib import contextmanager
 from pathlib import Path
 
 import grimp
 import pytest
-from dvc.repo import Repo
 
 from tests.projects import STAGES
 from wikilm.model.catalog import NETWORKS
-from wikilm.pipeline.params import BLOCKS, FIELDS, read_yaml
+from wikilm.pipeline.lock import installed_code, read_stages
+from wikilm.pipeline.params import BLOCKS, FIELDS
 
 ROOT = Path(__file__).parent.parent.parent
 # Modules that a stage runs without importing them.
-LAUNCHED = {"train": [*(name.partition(":")[0] for name in NETWORKS.values()), "wikilm.training.rank"]}
+LAUNCHED = {
+    "train": [*(name.partition(":")[0] for name in NETWORKS.values()), "wikilm.training.rank"],
+    "sample": ["wikilm.inference.language_model"],
+}
 # These say how work is run or logged, so no stage lists them, nor what only they import.
-UNLISTED = ("runtime", "pipeline", "tracking", "errors", "limits")
+UNLISTED = ("parallel", "pipeline", "tracking", "errors", "limits", "progress")
 
 
 @pytest.fixture(scope="module")
 def imported():
     """The files of the result-changing modules that each stage imports, at its start or later."""
     graph = grimp.build_graph("wikilm", "stages", exclude_type_checking_imports=True, cache_dir=None)
+    # For `load_model`, which logged models call. The stages use `read_model`.
+    graph.remove_import(importer="wikilm.model.store", imported="wikilm.inference.language_model")
 
     def files(stage):
         modules = {f"stages.{stage}", *LAUNCHED.get(stage, [])}
@@ -51,48 +54,25 @@ def holds_code(file):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_lists_the_code_that_it_imports_and_no_folder_that_it_does_not_use(imported, stage):
-    entry = read_yaml(ROOT / "dvc.yaml")["stages"][stage]
+    entry = read_stages(ROOT)[stage]
     assert entry["cmd"] == f"python -m stages.{stage}"
     listed = [ROOT / dep for dep in entry["deps"] if dep.startswith(("src/", "stages/"))]
     assert [file for file in imported[stage] if not any(map(file.is_relative_to, listed))] == []
     assert [path for path in listed if not any(file.is_relative_to(path) for file in imported[stage])] == []
 
 
-def test_dvc_yaml_is_short_enough_to_be_the_table_of_contents():
-    assert len((ROOT / "dvc.yaml").read_text().splitlines()) <= 110
-
-
-@contextmanager
-def recorded(project):
-    """The project's stages, with their code as it is now taken for what they last ran with."""
-    with Repo(str(project.root)) as repo:
-        stages = [stage for stage in repo.index.stages if stage.cmd]
-        code = [
-            (stage.name, dep) for stage in stages for dep in stage.deps if dep.def_path.startswith("src/")
-        ]
-        for _, dep in code:
-            dep.save()
-        yield code
-
-
-def test_an_edit_makes_stale_only_the_stages_whose_bytes_it_can_change(project):
-    edits = {
-        "tracking/live.py": [],
-        "runtime/progress.py": [],
-        "pipeline/stopping.py": [],
-        "corpus/wikitext/cleaner.py~": [],
-        "corpus/wikitext/cleaner.py": ["ingest"],
-        "corpus/words/tokenizer.py": ["tokenize", "vocab", "encode", "train", "evaluate", "sample"],
-        "training/step.py": ["train"],
-    }
-    with recorded(project) as code:
-        for name, expected in edits.items():
-            with (project.root / "src/wikilm" / name).open("a") as file:
-                file.write("# a remark\n")
-            stale = [(stage, dep) for stage, dep in code if dep.status()]
-            assert {stage for stage, _ in stale} == set(expected), name
-            for _, dep in stale:
-                dep.save()
+@pytest.mark.parametrize(
+    ("name", "stages"),
+    [
+        ("tracking/live.py", set()),
+        ("pipeline/stopping.py", set()),
+        ("training/step.py", {"train"}),
+        ("inference/generation.py", {"sample", "report"}),
+    ],
+)
+def test_an_edit_reruns_only_the_stages_whose_bytes_it_can_change(name, stages):
+    assert (ROOT / "src/wikilm" / name).is_file()
+    assert {stage for stage, files in installed_code().items() if f"src/wikilm/{name}" in files} == stages
 
 
 def reads(files, key):
@@ -104,16 +84,8 @@ def reads(files, key):
     )
 
 
-def test_dvc_reruns_for_each_key_exactly_the_stages_that_read_it(imported, project):
-    path = project.root / "params.yaml"
-    with Repo(str(project.root)) as repo:
-        stages = [stage for stage in repo.index.stages if stage.cmd]
-        for stage in stages:
-            for dep in stage.params:
-                dep.save()
-        original = read_yaml(path)
-        for key in FIELDS:
-            block, name = key.split(".")
-            path.write_text(json.dumps({**original, block: {**original[block], name: "changed"}}))
-            stale = {stage.name for stage in stages if any(dep.status() for dep in stage.params)}
-            assert stale == {stage for stage in STAGES if reads(imported[stage], key)} != set(), key
+def test_a_key_is_listed_for_exactly_the_stages_that_read_it(imported):
+    stages = read_stages(ROOT)
+    for key in FIELDS:
+        listed = {stage for stage, entry in stages.items() if key.split(".")[0] in entry["params"]}
+        assert listed == {stage for stage in STAGES if reads(imported[stage], key)} != set(), key

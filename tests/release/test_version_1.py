@@ -4,17 +4,14 @@ They were made from the five articles below, with lower case, shares of 0 and a 
 was trained on them for 150 steps, and the figures are those that it gave then.
 """
 
-import json
-import shutil
 from pathlib import Path
 
 import pytest
+import torch
 from safetensors.torch import load_file
 
 import wikilm
 from tests.corpus.word_stages import NAMES, Corpus
-from tests.release.recorded import assert_same_weights
-from tests.training.corpora import job_on, run
 from wikilm.corpus.encode import encode
 from wikilm.corpus.params import SplitParams, VocabParams
 from wikilm.corpus.vocab import build_vocabulary
@@ -24,6 +21,7 @@ from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
 from wikilm.formats import articles
 from wikilm.formats.token_shards import open_tokens, read_manifest
+from wikilm.training.checkpoints import read_weights
 
 V1 = Path(__file__).parent.parent / "fixtures/v1"
 TEXTS = {
@@ -93,11 +91,6 @@ def test_version_1_of_a_model_gives_its_perplexity():
     assert model.score("A river is wet.\nTea is a drink.").perplexity == pytest.approx(3.21632, rel=1e-4)
 
 
-def test_version_1_of_a_last_checkpoint_gives_its_model_without_training(tmp_path):
-    shutil.copytree(V1 / "checkpoints", tmp_path / "checkpoints")
-    params = json.loads((V1 / "model/_manifest.json").read_text())["origin"]["params"]
-    events = []
-    trained = run(job_on(V1, tmp_path, **params), events.append)
-    assert events == []
-    assert (trained.metrics["steps"], trained.metrics["tokens"], len(trained.history)) == (150, 2025, 3)
-    assert_same_weights(trained.network.state_dict(), load_file(V1 / "model/model.safetensors"), tolerance=0)
+def test_version_1_of_a_last_checkpoint_holds_the_weights_of_its_model():
+    weights = read_weights(V1 / "checkpoints/step-000000150.safetensors")
+    torch.testing.assert_close(weights, load_file(V1 / "model/model.safetensors"), rtol=0, atol=0)

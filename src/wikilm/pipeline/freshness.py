@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,6 @@ from wikilm.errors import WikilmError
 from wikilm.model.origin import read_origin
 from wikilm.pipeline.git import open_dvc
 from wikilm.pipeline.paths import CODE_LOCK, DVC_LOCK, MODEL, PARAMS, PIPELINE
-
-LOCK = DVC_LOCK
 
 Blocks = dict[str, dict[str, Any]]
 
@@ -25,7 +23,7 @@ class Snapshot:
     locked: dict[str, Any]  # what each stage last ran with
     params: Blocks
     frozen: set[str]  # the stages that DVC takes for current, whatever changes
-    code: dict[str, str] = field(default_factory=dict)  # each stage's digest in wikilm.lock
+    code: dict[str, str]  # each stage's digest in wikilm.lock
 
     @classmethod
     def read(cls, text_of: Callable[[Path], str]) -> "Snapshot":
@@ -33,10 +31,6 @@ class Snapshot:
         params, *others = (_parsed(text_of(path), path) for path in (PARAMS, DVC_LOCK, PIPELINE, CODE_LOCK))
         locked, stages, code = (document.get("stages") or {} for document in others)
         return cls(locked, params, {name for name, stage in stages.items() if stage.get("frozen")}, code)
-
-    @classmethod
-    def parse(cls, lock: str, params: str, pipeline: str) -> "Snapshot":
-        return cls.read(lambda path: {DVC_LOCK: lock, PARAMS: params, PIPELINE: pipeline}.get(path, ""))
 
     @classmethod
     def of(cls, root: Path = Path()) -> "Snapshot":
@@ -73,7 +67,15 @@ class Snapshot:
 
     def changes(self, *targets: str) -> list[str]:
         """How the params, the locked code and earlier stages' outputs have changed since the targets ran."""
-        return list(dict.fromkeys(change for name in self.behind(*targets) for change in self._changes(name)))
+        stages = self.behind(*targets)
+        changes = list(dict.fromkeys(change for stage in stages for change in self._changes(stage)))
+        if upgraded := list(filter(self._is_upgraded, stages)):
+            changes.insert(0, f"the code of {', '.join(upgraded)} has been upgraded")
+        return changes
+
+    def _is_upgraded(self, stage: str) -> bool:
+        ran_with = self.locked[stage].get("params", {}).get(CODE_LOCK.name, {}).get(f"stages.{stage}")
+        return self.code.get(stage, ran_with) != ran_with
 
     def _changes(self, stage: str) -> Iterator[str]:
         for block, then in self._blocks(stage).items():
@@ -81,9 +83,6 @@ class Snapshot:
             for key in (then | now) if isinstance(now, dict) and isinstance(then, dict) else ():
                 if now.get(key, ...) != then.get(key, ...):  # type: ignore[union-attr]
                     yield f"{block}.{key} is {_shown(now, key)} and was {_shown(then, key)}"
-        ran_with = self.locked[stage].get("params", {}).get(CODE_LOCK.name, {}).get(f"stages.{stage}")
-        if self.code.get(stage, ran_with) != ran_with:
-            yield f"the code of {stage} has been upgraded"
         outputs = self._outputs()
         for dep in self._deps(stage):
             if dep["path"] in outputs and outputs[dep["path"]][1] != dep.get("md5"):
