@@ -26,11 +26,9 @@ from wikilm.formats.files import digest_file
 from wikilm.pipeline.init import create_project
 from wikilm.pipeline.params import read_yaml, set_params
 from wikilm.pipeline.paths import PARAMS, PIPELINE
-from wikilm.pipeline.recipes import apply_recipe
 from wikilm.pipeline.stopping import is_running
 
 TINY = {
-    "ingest.source": "examples/sample-wiki.xml",
     "vocab.max_words": 600,
     "train.hidden": 16,
     "train.embedding": 16,
@@ -53,27 +51,26 @@ class Soak:
     def __init__(self, folder: Path, seed: int) -> None:
         self.root, self.log, self.random = folder / "project", folder / "log", random.Random(seed)
         create_project(self.root)
-        apply_recipe(self.root, "default")
         stages = read_yaml(self.root / PIPELINE)["stages"]
         self.phases = [phase for stage in stages for phase in (stage, f"DVC after {stage}")]
         self.seconds: dict[str, float] = {}
         self.kills: Counter[str] = Counter()
-        self.mended: Counter[str] = Counter()
+        self.repaired: Counter[str] = Counter()
 
     def run(self, params: dict[str, str], kills: int) -> dict[str, str]:
         """Run from nothing to the end through so many kills, and give the digest of each output."""
         clean = ["git", "clean", "-xdfq", "--exclude=__pycache__"]  # compiled code may stay
         subprocess.run(clean, cwd=self.root, check=True)
         set_params(self.root / PARAMS, TINY | params)
-        places = [(kill + self.random.random()) * len(self.phases) / kills for kill in range(kills)]
-        for moment in ((int(place), place % 1) for place in places):
-            if not self._go_on(moment):
+        positions = [(kill + self.random.random()) * len(self.phases) / kills for kill in range(kills)]
+        for moment in ((int(position), position % 1) for position in positions):
+            if not self._resume(moment):
                 break
-        self._go_on(None)
+        self._resume(None)
         files = (file for name in OUTPUTS for file in (self.root / name).rglob("*") if file.is_file())
         return {str(file.relative_to(self.root)): digest_file(file) for file in files}
 
-    def _go_on(self, moment: Moment | None) -> bool:
+    def _resume(self, moment: Moment | None) -> bool:
         """Run `dvc repro` up to the moment, and say whether it was killed before its end."""
         for first_try in (True, False):
             killed, status = self._repro(moment)
@@ -82,10 +79,10 @@ class Soak:
             if first_try:  # DVC refuses to read a file of its own that it was killed while writing
                 command = [sys.executable, "-m", "wikilm", "check", "--mend"]
                 said = subprocess.run(command, cwd=self.root, capture_output=True, text=True).stderr
-                self.mended.update(mended := re.findall(r"^deleted (\S+),", said, re.MULTILINE))
-                if not mended:
+                self.repaired.update(repaired := re.findall(r"^deleted (\S+),", said, re.MULTILINE))
+                if not repaired:
                     break
-        sys.exit(f"`dvc repro` did not go on after kill {self.kills.total()}:\n{self.log.read_text()}")
+        sys.exit(f"`dvc repro` did not resume after kill {self.kills.total()}:\n{self.log.read_text()}")
 
     def _repro(self, moment: Moment | None) -> tuple[bool, int | None]:
         with self.log.open("w") as log:
@@ -163,7 +160,7 @@ def main() -> None:
                 sys.exit(f"these differ from the unbroken run's: {sorted(dict(differences))}")
             print(f"| {' | '.join(kind)} | {soak.kills.total() - before} | all {len(broken)} |", flush=True)
     print("\nKills:", ", ".join(f"{phase} {soak.kills[phase]}" for phase in soak.phases))
-    print("Files that `wikilm check --mend` had to delete first:", dict(soak.mended) or "none")
+    print("Files that `wikilm check --mend` had to delete first:", dict(soak.repaired) or "none")
 
 
 if __name__ == "__main__":

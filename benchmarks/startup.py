@@ -11,9 +11,8 @@ from pathlib import Path
 from wikilm.pipeline.init import create_project
 from wikilm.pipeline.params import set_params
 from wikilm.pipeline.paths import PARAMS
-from wikilm.pipeline.recipes import apply_recipe
 
-TINY = {"ingest.source": "examples/sample-wiki.xml", "train.hidden": 16, "train.max_steps": 10}
+TINY = {"train.hidden": 16, "train.max_steps": 10}
 IMPORT = '`python -c "import torch, mlflow"`'
 COMMANDS = {IMPORT: ["-c", "import torch, mlflow"], "`dvc repro --force`": ["-m", "dvc", "repro", "--force"]}
 
@@ -38,7 +37,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder)
         create_project(project)
-        apply_recipe(project, "default")
         set_params(project / PARAMS, TINY)
         rounds = [{name: timed(command, project) for name, command in COMMANDS.items()} for _ in range(count)]
 

@@ -3,6 +3,7 @@
 import bz2
 import json
 import os
+import shutil
 import signal
 import sysconfig
 
@@ -11,6 +12,8 @@ import pytest
 
 from tests.fetch.server import serve
 from tests.projects import Project, read_until, stages_run
+from wikilm.pipeline.init import SAMPLE, SETTINGS
+from wikilm.pipeline.lock import TEMPLATE, Lock
 
 pytestmark = pytest.mark.slow
 
@@ -32,24 +35,27 @@ def environment(tmp_path):
     }
 
 
-def test_a_wheel_makes_a_project_with_all_our_files(project, tmp_path, environment):
-    outside = Project(tmp_path)
-    outside.run("python", "-m", "pip", "wheel", "--no-deps", project.root, **environment)
-    [wheel] = tmp_path.glob("*.whl")
-    outside.run("python", "-m", "pip", "install", "--ignore-installed", "--no-deps", wheel, **environment)
-    assert "/environment/" in outside.run("python", "-c", "import wikilm; print(wikilm)", **environment)
+@pytest.fixture
+def repository(tmp_path):
+    """A git repository of this working tree's package."""
+    packed = ("src", "stages", "dvc.yaml", SAMPLE, *SETTINGS, "pyproject.toml", "README.md", "LICENSE")
+    repository = Project(tmp_path / "repository")
+    for name in packed:
+        (repository.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if (TEMPLATE / name).is_dir() else shutil.copy)(
+            TEMPLATE / name, repository.root / name
+        )
+    repository.run("git", "init")
+    return repository
 
-    outside.run(tmp_path / "environment/bin/wikilm", "init", "mine", **environment)
-    assert Project(tmp_path / "mine").run("git", "ls-files") == project.run("git", "ls-files")
 
-
-def test_the_notebook_installs_from_git_and_goes_on_to_a_model_after_a_disconnect(
-    project, tmp_path, environment
+def test_the_notebook_installs_from_git_and_resumes_with_the_same_code_after_a_disconnect(
+    repository, project, tmp_path, environment
 ):
-    (project.root / "recipes/tiny.yaml").write_text(TINY)
-    project.commit()
+    (repository.root / "src/wikilm/recipes/tiny.yaml").write_text(TINY)
+    repository.commit()
     (drive := tmp_path / "My Drive").mkdir()
-    cells = json.loads((project.root / "examples/notebook.ipynb").read_text())["cells"]
+    cells = json.loads((TEMPLATE / "examples/notebook.ipynb").read_text())["cells"]
     form, *steps = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     dump = bz2.compress((project.root / "examples/sample-wiki.xml").read_bytes())
     machine = Project(tmp_path)
@@ -57,7 +63,7 @@ def test_the_notebook_installs_from_git_and_goes_on_to_a_model_after_a_disconnec
 
     with serve() as server:
         server.add_legacy("simplewiki", "20261101", [dump])
-        answers = project.root.as_uri(), ["--mirror", server.url], "tiny", str(drive)
+        answers = repository.root.as_uri(), ["--mirror", server.url], "tiny", str(drive)
         script = "\n".join([form, f"REPOSITORY, FETCH_OPTIONS, RECIPE, DRIVE = {answers!r}", *steps])
         with machine.start("python", "-c", script, **environment) as notebook:
             try:
@@ -65,8 +71,11 @@ def test_the_notebook_installs_from_git_and_goes_on_to_a_model_after_a_disconnec
             finally:
                 for program in psutil.Process(notebook.pid).children():
                     os.killpg(program.pid, signal.SIGKILL)
-        assert any(tmp_path.glob("environment/lib/*/site-packages/wikilm/house"))
+        assert any(tmp_path.glob("environment/lib/*/site-packages/wikilm/template"))
+        assert Lock.read(drive / "wikilm-simplewiki").stages == Lock.read(project.root).stages
 
+        (repository.root / "src/wikilm/training/step.py").write_text("raise SystemExit")
+        repository.commit()
         server.add_legacy("simplewiki", "20261201", [dump])
         output = machine.run("python", "-c", script, **environment)
         assert len(server.downloads) == 1

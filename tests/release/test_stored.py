@@ -37,12 +37,12 @@ def test_stored_articles_open(released):
 
 
 @pytest.mark.parametrize(
-    ("release", "name", "cutoffs"),
-    [("4356a1c", "data", None), ("9555d41", "data", None), ("9555d41", "subwords", VocabParams(2, 300))],
+    ("release", "name", "share", "max_words"),
+    [("4356a1c", "data", 0.15, None), ("9555d41", "data", 0.2, None), ("9555d41", "subwords", 0.2, 300)],
 )
-def test_stored_tokens_give_the_stored_vocabulary_and_shards(released, tmp_path, name, cutoffs):
-    stored, shares = released / name, SplitParams(0.2, 0.2)
-    build_vocabulary(stored / "tokens", shares, cutoffs or VocabParams(2), tmp_path / "vocab")
+def test_stored_tokens_give_the_stored_vocabulary_and_shards(released, tmp_path, name, share, max_words):
+    stored, shares = released / name, SplitParams(share, share)
+    build_vocabulary(stored / "tokens", shares, VocabParams(2, max_words), tmp_path / "vocab")
     encode(stored / "tokens", tmp_path / "vocab", shares, tmp_path / "encoded")
     assert Corpus(tmp_path, {}).vocabulary.tokens == Corpus(stored, {}).vocabulary.tokens
     assert ids_in(tmp_path) == ids_in(stored)
@@ -65,10 +65,11 @@ def test_a_stored_model_gives_its_perplexity(released, name):
 
 
 @last_release
-@pytest.mark.parametrize("artifact", ["model", "checkpoints/best"])
-def test_a_stored_run_gives_its_model(released, request, artifact):
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_stored_run_gives_its_model_or_else_its_checkpoint(released, request, finished):
     with closing(sqlite3.connect(released / "mlflow.db")) as database:
         database.executescript((released / "mlflow.sql").read_text(encoding="utf-8"))
+        database.executescript("" if finished else "DELETE FROM logged_models")
     request.addfinalizer(lambda: (mlflow.set_tracking_uri(None), mlflow.set_registry_uri(None)))
-    score = wikilm.load(f"runs:/{EXPECTED['run']}/{artifact}").score(EXPECTED["text"])
+    score = wikilm.load(f"runs:/{EXPECTED['run']}").score(EXPECTED["text"])
     assert score.perplexity == pytest.approx(EXPECTED["perplexity"]["model"], rel=ROUNDING)
