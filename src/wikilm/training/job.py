@@ -28,14 +28,6 @@ class Logged:
 
 
 @dataclass(frozen=True)
-class Sampled:
-    """Text that the model wrote at a validation."""
-
-    step: int
-    text: str
-
-
-@dataclass(frozen=True)
 class Saved:
     """A checkpoint was written. A later one may delete these files."""
 
@@ -44,7 +36,7 @@ class Saved:
     last: Path
 
 
-Event = Logged | Sampled | Saved
+Event = Logged | Saved
 Listener = Callable[[Event], None]
 
 
