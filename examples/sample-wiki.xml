@@ -2564,4 +2564,288 @@ Some books say that the [[Amazon River|Amazon]] is longer. Should the first para
       <sha1>ldtdbsepd0my0rqlilnq4dy54gt8w4u</sha1>
     </revision>
   </page>
+  <page>
+    <title>Loire</title>
+    <ns>0</ns>
+    <id>77</id>
+    <revision>
+      <id>1077</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1077</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1070" sha1="r3673ksrlkdpp3puwrxk0bwa1ke5j20" xml:space="preserve">The '''Loire''' is a [[river]] in [[France]]. It is about {{convert|1000|km|mi}} long, which makes it the longest river in the country.&lt;ref&gt;{{cite book |title=Sample atlas |page=31}}&lt;/ref&gt; It flows north and then west, and it ends in the [[Atlantic Ocean]].
+
+== Course ==
+The source of the river is a small spring in the mountains of the south. At first it flows through deep valleys, where the water is fast and cold. Near the city of [[Orléans]] it turns to the west and becomes wide and slow. In summer there is little water, and long banks of sand can be seen in the middle of the river.
+
+== People ==
+The valley is famous for its castles, which were built hundreds of years ago. Many people visit them every year. The soil is rich, and fruit is grown on the farms along the banks. In the past goods were carried on flat boats, but today the river is too shallow for most ships.
+
+== Wildlife ==
+The river has few large dams. Fish swim up it from the sea to breed, and birds lay their eggs on its islands.
+
+== References ==
+{{Reflist}}
+
+[[Category:Rivers of Europe]]</text>
+      <sha1>r3673ksrlkdpp3puwrxk0bwa1ke5j20</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Rhône River</title>
+    <ns>0</ns>
+    <id>78</id>
+    <revision>
+      <id>1078</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1078</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1112" sha1="a4m7t5l4kz27x8lirpynz6ovro08j9n" xml:space="preserve">The '''Rhône''' is one of the large [[river]]s of [[Europe]]. It rises in the [[Alps]] and flows through [[Switzerland]] and [[France]] to the [[Mediterranean Sea]]. Its length is about {{convert|810|km|mi}}.&lt;ref&gt;{{cite book |title=Sample atlas |page=32}}&lt;/ref&gt;
+
+== Course ==
+The water comes out of a [[glacier]] high in the mountains. It is grey with mud until it reaches [[Lake Geneva]], where the mud sinks to the bottom. The river leaves the lake at its western end. At the city of [[Lyon]] it is joined by its largest tributary, and from there it flows south. Near the sea it splits into two branches and forms a delta.
+
+== People ==
+The valley has been an important route between the north and the south for thousands of years. The river was once dangerous for boats, because it is fast and often floods when the snow melts. Today there are many dams, which make electricity and keep the water deep enough for ships.
+
+== Wildlife ==
+The delta is a flat land of salt lakes and grass. It is home to wild horses and to large flocks of water birds.
+
+== References ==
+{{Reflist}}
+
+[[Category:Rivers of Europe]]</text>
+      <sha1>a4m7t5l4kz27x8lirpynz6ovro08j9n</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>River Seine</title>
+    <ns>0</ns>
+    <id>79</id>
+    <revision>
+      <id>1079</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1079</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1089" sha1="ovgw1idq010tt83rzajx7ckhxk5vvlp" xml:space="preserve">The '''Seine''' is a [[river]] in the north of [[France]]. It is best known as the river of [[Paris]]. It is about {{convert|780|km|mi}} long, and its mouth is on the [[English Channel]].&lt;ref&gt;{{cite book |title=Sample atlas |page=33}}&lt;/ref&gt;
+
+== Course ==
+The river begins in low hills covered by forest. Most of its water comes from rain, and so it is highest in winter. It crosses a wide plain, where several tributaries join it. Below Paris the land is so flat that the river makes many large bends on its way to the sea.
+
+== People ==
+The oldest part of Paris was built on an island in the river. More than thirty bridges now cross the water in the city. Large ships from the sea can go as far as the port of [[Rouen]], and smaller boats carry sand and grain further up. There was a great flood in 1910, and lakes were later made in the upper part of the basin to hold back the water.
+
+== Wildlife ==
+For a long time the water was very dirty, and few fish could live in it. It is cleaner today, and many kinds have come back.
+
+== References ==
+{{Reflist}}
+
+[[Category:Rivers of Europe]]</text>
+      <sha1>ovgw1idq010tt83rzajx7ckhxk5vvlp</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>River Ebro</title>
+    <ns>0</ns>
+    <id>80</id>
+    <revision>
+      <id>1080</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1080</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1056" sha1="63b9q3151t1qy10gjw1k5ccpd197yw1" xml:space="preserve">The '''Ebro''' is a [[river]] in the north-east of [[Spain]]. It is about {{convert|930|km|mi}} long.&lt;ref&gt;{{cite book |title=Sample atlas |page=34}}&lt;/ref&gt; Most of the other large rivers of the country flow west, but the Ebro flows to the [[Mediterranean Sea]].
+
+== Course ==
+It rises in green [[mountain]]s not far from the northern coast. It then enters a wide and dry basin, where the summers are hot and there is very little rain. Its main tributaries come from the [[Pyrenees]], and they bring the most water in spring. Before it reaches the sea, the river cuts a narrow valley through a range of hills.
+
+== People ==
+The largest city on its banks is [[Zaragoza]]. Canals take water from the river to the fields, where fruit and grain are grown. Rice is the most important crop in the delta. The dams on the river hold back much of its mud, and because of this the delta is slowly getting smaller.
+
+== Wildlife ==
+Many birds stop at the mouth of the river when they fly south for the winter.
+
+== References ==
+{{Reflist}}
+
+[[Category:Rivers of Europe]]</text>
+      <sha1>63b9q3151t1qy10gjw1k5ccpd197yw1</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>River Severn</title>
+    <ns>0</ns>
+    <id>81</id>
+    <revision>
+      <id>1081</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1081</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1034" sha1="sny1bje4ikh0p3sip0tzpz8pxowzctj" xml:space="preserve">The '''Severn''' is the longest [[river]] in [[Great Britain]]. At about {{convert|354|km|mi}}, it is a little longer than the [[River Thames]].&lt;ref&gt;{{cite book |title=Sample atlas |page=35}}&lt;/ref&gt; It flows from [[Wales]] into [[England]].
+
+== Course ==
+Its source is on wet, high ground near the west coast. The river first flows east, and then it turns south through farms and old towns. It often floods after heavy rain. The mouth is very wide, and the tide there is one of the highest in the world. On some days the sea makes a wave that moves up the river for a long way.
+
+== People ==
+The river was once used to carry coal and [[iron]] to the sea. The first large bridge made of iron was built across it in 1779, and it can still be seen today. Two long road bridges cross the mouth. The river also gives water to millions of people.
+
+== Wildlife ==
+When the tide is low, thousands of birds feed on the mud. Young eels come into the river from the ocean every spring.
+
+== References ==
+{{Reflist}}
+
+[[Category:Rivers of Europe]]</text>
+      <sha1>sny1bje4ikh0p3sip0tzpz8pxowzctj</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Valley</title>
+    <ns>0</ns>
+    <id>82</id>
+    <revision>
+      <id>1082</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1082</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1009" sha1="4jcmr7eyhvj38ec1u5qmls65m6tg13p" xml:space="preserve">A '''valley''' is a long area of low land between hills or [[mountain]]s. There is usually a [[river]] at the bottom of it.&lt;ref&gt;{{cite book |title=Sample atlas |page=41}}&lt;/ref&gt; Some valleys are only a few steps wide, and others are large enough to hold many cities.
+
+== How valleys form ==
+Most valleys are made by water. A fast river carries sand and stones, which slowly wear the rock away. Such a valley is narrow, and its sides are steep. Other valleys were made by [[glacier]]s. The ice moved down from the high ground and left a valley with a wide, flat floor. There are many of these in the [[Alps]], and they often have a lake in them. A third kind forms where the surface of the [[Earth]] is pulled apart.
+
+== People ==
+In the mountains, most people live in the valleys. It is warmer there than on the slopes, the wind is not as strong, and the soil is better for farms. Roads often follow a valley, because it is the easiest way through a range.
+
+== References ==
+{{Reflist}}
+
+[[Category:Mountains]]</text>
+      <sha1>4jcmr7eyhvj38ec1u5qmls65m6tg13p</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Io (moon)</title>
+    <ns>0</ns>
+    <id>83</id>
+    <revision>
+      <id>1083</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1083</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="994" sha1="jr77vnm6raa6ejqhjze5msxfjh1e1cs" xml:space="preserve">'''Io''' is one of the four large moons of [[Jupiter]], and of these it is the closest to the [[planet]]. It is a little larger than the [[Moon]] of the [[Earth]].&lt;ref&gt;{{cite book |title=Sample guide to the sky |page=14}}&lt;/ref&gt; It goes around Jupiter in less than two days.
+
+== Surface ==
+Io is made mostly of rock, and it probably has a core of [[iron]]. It has hundreds of active volcanoes, more than any other body in the [[Solar System]]. They cover the ground with yellow, red and black dust, so the surface is always young and has almost no craters. The heat comes from the pull of Jupiter, which changes the shape of the moon again and again. Away from the volcanoes it is very cold. The atmosphere is very thin, and there is almost no water.
+
+== Exploration ==
+Io was discovered in 1610, and it is easy to see with a small telescope. Its volcanoes were not known until 1979, when a spacecraft flew past and took pictures of them.
+
+== References ==
+{{Reflist}}
+
+[[Category:Solar System]]</text>
+      <sha1>jr77vnm6raa6ejqhjze5msxfjh1e1cs</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Great tit</title>
+    <ns>0</ns>
+    <id>84</id>
+    <revision>
+      <id>1084</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1084</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1024" sha1="7cwpujsrqpmcjuz03y23ormlrh8horv" xml:space="preserve">The '''great tit''' (''Parus major'') is a small [[bird]] of woods, parks and gardens. It is common in most of [[Europe]], and it is also found in parts of [[Asia]] and in the north of [[Africa]].&lt;ref&gt;{{cite book |title=Sample field guide |page=22}}&lt;/ref&gt;
+
+== Description ==
+It is about {{convert|14|cm|in}} long. The head is black with white sides, and the back is green. The breast is yellow, with a black line down the middle. The line is wider in the male than in the female.
+
+== Behaviour ==
+In summer it eats insects, which it takes from the leaves of [[tree]]s. In winter it eats seeds and nuts, and it often comes to houses where people put out food. Most great tits stay in the same place all year. The song is loud and has only two notes.
+
+== Breeding ==
+The nest is in a hole in a tree or a wall, and it is lined with moss and hair. There may be as many as twelve eggs. Both parents bring food to the young, which leave the nest after about three weeks.
+
+== References ==
+{{Reflist}}
+
+[[Category:Birds of Europe]]</text>
+      <sha1>7cwpujsrqpmcjuz03y23ormlrh8horv</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Common buzzard</title>
+    <ns>0</ns>
+    <id>85</id>
+    <revision>
+      <id>1085</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1085</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1046" sha1="qm5i8v9pc21fpicc6tsazkuxq8vpcqh" xml:space="preserve">The '''common buzzard''' (''Buteo buteo'') is a [[bird]] of prey. It lives in [[Europe]] and western [[Asia]], in places where there are both woods and open fields.&lt;ref&gt;{{cite book |title=Sample field guide |page=23}}&lt;/ref&gt; It is much smaller than the [[golden eagle]].
+
+== Description ==
+The buzzard has wide wings and a short, round tail. It is about {{convert|50|cm|in}} long. Most birds are dark brown, but some are almost white. The female is a little larger than the male.
+
+== Behaviour ==
+It hunts mice and other small animals, and it also eats worms. It often sits on a post for a long time and watches the ground. On warm days it flies in circles high above the land. Birds from the coldest countries spend the winter in [[Africa]].
+
+== Breeding ==
+A pair may stay together for life. They build a large nest of sticks near the edge of a forest, and they often use it for several years. The female lays two to four eggs. The young begin to fly when they are about seven weeks old.
+
+== References ==
+{{Reflist}}
+
+[[Category:Birds of prey]]</text>
+      <sha1>qm5i8v9pc21fpicc6tsazkuxq8vpcqh</sha1>
+    </revision>
+  </page>
+  <page>
+    <title>Common yew</title>
+    <ns>0</ns>
+    <id>86</id>
+    <revision>
+      <id>1086</id>
+      <timestamp>2026-12-25T00:00:00Z</timestamp>
+      <contributor deleted="deleted" />
+      <origin>1086</origin>
+      <model>wikitext</model>
+      <format>text/x-wiki</format>
+      <text bytes="1025" sha1="etiakppzpcu5gh6v1n662804frij90e" xml:space="preserve">The '''common yew''' (''Taxus baccata'') is an evergreen [[tree]] that is native to much of [[Europe]]. It grows very slowly, and some yews are thought to be more than a thousand years old.&lt;ref&gt;{{cite book |title=Sample book of trees |page=21}}&lt;/ref&gt;
+
+== Description ==
+The tree is rarely more than {{convert|20|m|ft}} tall, but its trunk can become very thick. The bark is thin and brown. The needles are flat, soft and dark green. The yew has no hard cones. Each seed sits in a red cup, which birds like to eat. Almost every other part of the tree is poisonous to people and to horses.
+
+== Habitat ==
+It needs less light than most trees, so it can live under the [[European beech|beech]] and the [[English oak|oak]]. It is often found on steep slopes.
+
+== Uses ==
+The wood is hard, but it bends without breaking. For this reason it was used to make bows. Today the yew is planted in gardens, where it is cut into hedges, and old trees often stand beside churches.
+
+== References ==
+{{Reflist}}
+
+[[Category:Trees of Europe]]</text>
+      <sha1>etiakppzpcu5gh6v1n662804frij90e</sha1>
+    </revision>
+  </page>
 </mediawiki>

@@ -14,7 +14,7 @@ def test_the_sample_ingests_to_enough_clean_prose_to_train_on(tmp_path):
     metrics = ingest(IngestParams(source=str(SAMPLE)), out, scratch)
     text = "\n".join(text for path in shard_paths(out) for text in read_shard(path)["text"].to_pylist())
 
-    assert metrics["articles"] == 72
+    assert metrics["articles"] == 82
     assert sum(metrics["skipped"].values()) == 4  # two redirects, a talk page and a template
     assert len(text.split()) > 15_000
     assert "It is about 6,650 kilometres (4,130 mi) long" in text
