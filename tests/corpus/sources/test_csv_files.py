@@ -52,9 +52,29 @@ def test_a_file_named_as_a_table_may_have_one_column(ingested):
     assert ingested(table([{"text": text} for text in texts]), "a.csv").column("text") == texts
 
 
-def test_a_tsv_file_without_quoting_keeps_its_quotation_marks(ingested):
-    content = 'title\ttext\nA\t"Go," she said.\nB\t"Heroes"\n'
-    assert ingested(content).column("text") == ['"Go," she said.', '"Heroes"']
+@pytest.mark.parametrize("before", [0, 2000])
+@pytest.mark.parametrize("separator", "\t|")
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Go," she said.', '"Heroes"'],
+        ['"Heroes"', *["Plain."] * 100, 'A 9" plank.'],
+        ['"Go on, said the miller.', "The wheel turned.", 'The plank was 9"', "Last one."],
+        ['"Never closed.'],
+    ],
+)
+def test_a_tsv_file_without_quoting_keeps_its_quotation_marks(ingested, texts, separator, before):
+    texts = ["The mill stood by the weir."] * before + texts
+    content = "".join(f"{title}{separator}{text}\n" for title, text in [("title", "text"), *enumerate(texts)])
+    assert ingested(content).column("text") == texts
+
+
+@pytest.mark.parametrize("text", ['"Go," she said.', "One.\nTwo.", "One.\n\tTwo.", "A\ttab."])
+def test_a_tsv_file_whose_quoting_starts_late_loses_it(ingested, text):
+    texts = ["The mill stood by the weir."] * 2000 + [text, "Last."]
+    assert (
+        ingested(table([{"id": 1, "text": text} for text in texts], delimiter="\t")).column("text") == texts
+    )
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "notes.csv"])
@@ -87,6 +107,7 @@ def test_prose_that_starts_like_a_header_stays_prose(ingested, prose):
     [
         ("title,text\nA,Fine.\nB,One, two.\n", "3 cells at line 3, under a header of 2.*double quotes"),
         ('title,text\nA,Fine.\nB,"Never closed.\nC,More.\n', "CSV at line 3"),
+        ('Notes\n\nMay\ntitle,text\nA,"Never closed.\n', "CSV at line 5"),
         ("text,text\nA,B\n", "two columns named 'text'"),
         ("headline;story\nA;Text.\nB;More.\n", r"fields: 'headline', 'story'\); set ingest.text_field"),
         ("1,Some text.\n2,More text.\n", r"fields: '1', 'Some text.'"),
@@ -97,6 +118,7 @@ def test_prose_that_starts_like_a_header_stays_prose(ingested, prose):
     ids=[
         "unquoted",
         "unclosed",
+        "below titles",
         "twice",
         "other names",
         "no header",

@@ -203,6 +203,16 @@ def test_an_array_without_its_end_is_cut_short(ingested):
         ingested(json.dumps(RECORDS)[:-1])
 
 
+def test_parquet_columns_of_bytes_are_read_in_utf8_or_the_named_encoding(ingested):
+    def saved(encoding):
+        return parquet([{"id": b"\xff", "title": "é".encode(encoding), "text": "café".encode(encoding)}])
+
+    assert ingested(saved("utf-8")).column("text") == ["café"]
+    assert ingested(saved("cp1252"), encoding="cp1252").rows == ingested(saved("utf-8")).rows
+    with pytest.raises(WikilmError, match=r"data has a column of bytes .*ingest\.encoding"):
+        ingested(saved("cp1252"))
+
+
 def test_a_cut_parquet_file_is_an_error_that_names_it(ingested):
     with pytest.raises(WikilmError, match="data is cut short or corrupt"):
         ingested(parquet(RECORDS)[:-20])

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
+from itertools import islice, zip_longest
 
+from wikilm.corpus.sources.compression import replay, until_damage
 from wikilm.corpus.sources.decoding import whole_lines
 from wikilm.corpus.sources.pages import LONGEST_RECORD, Damaged, Skipped
 from wikilm.corpus.sources.records import NAMES, Fields, Record, plain_name
@@ -19,6 +21,7 @@ _NAME = re.compile(r"(?i)\.(csv|tsv|tab|psv)(\.\w{2,4})?$")
 _LABEL = re.compile(r"(?:[\w#%()/:.'-]{1,40}+ ?){0,4}(?<![.])")
 _CELL_END = re.compile(f'[{SEPARATORS}"\\n]')
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*+')
 _QUOTE = "put each text in double quotes, and double the quotes within it"
 
 
@@ -28,8 +31,8 @@ class Layout:
     above: int  # rows before the header, not counting empty ones
     header: tuple[str, ...]
     spaced: bool = False  # a space follows each separator
-    quoted: bool = True
-    labelled: bool = False  # R starts each row with a label that the header has no name for
+    width: int = 0  # of the columns that have a name or content
+    may_lack_quoting: bool = False
 
 
 def find_layout(opening: str, is_whole: bool, name: str, fields: Fields) -> Layout | None:
@@ -39,7 +42,8 @@ def find_layout(opening: str, is_whole: bool, name: str, fields: Fields) -> Layo
     cells = _CELL_END.split("".join(lines[: ABOVE_THE_HEADER + 1]))
     if not named and known.isdisjoint(map(plain_name, cells)):
         return None  # as for nearly all prose, which is spared the parsing
-    samples = {separator: _sample(lines, separator, is_whole) for separator in SEPARATORS}
+    separators = "\t" + SEPARATORS if ".tsv" in name.lower() else SEPARATORS  # for a table of one column
+    samples = {separator: _sample(lines, separator, is_whole) for separator in separators}
     candidates = [
         (above, separator, rows[above], rows[above + 1 :])
         for above in range(ABOVE_THE_HEADER + 1)
@@ -51,53 +55,109 @@ def find_layout(opening: str, is_whole: bool, name: str, fields: Fields) -> Layo
         layout = Layout(separator, above, tuple(header), spaced=f"{separator} " in lines[above])
         as_wide = _are_as_wide(rows, header) or not (rows or is_whole)
         if _is_header(layout, fields, named, as_wide) and not lines[above].startswith("|"):  # Markdown
-            return _with_quirks(layout, rows, lines)
+            return _with_quirks(layout, rows, lines[above])
     return _without_known_columns(samples, lines) if named else None
 
 
 def read_csv(texts: Iterable[str], layout: Layout, fields: Fields) -> Iterator[Record | Skipped]:
-    header = [""] * layout.labelled + list(layout.header)
+    header = layout.header
     if (text_column := fields.text_among(header)) is None:
         yield fields.no_text(header)
         return
     if list(map(plain_name, header)).count(plain_name(text_column)) > 1:
         raise Damaged(f"has two columns named {text_column!r}", "rename one")
-    needed = header.index(text_column) + 1
-    line, held = 1, 0  # where the present row starts, and its characters so far
+    for line, row in _rows(texts, layout, len(header)):
+        if len(row) == 1 and header[0] != text_column:
+            yield Skipped("short_row", f"has a row of one cell at line {line}; unless it is a note, {_QUOTE}")
+        else:  # some programs leave out empty cells at the end
+            yield dict(zip_longest(header, row[: len(header)], fillvalue=""))
 
-    def lines() -> Iterator[str]:
-        nonlocal held
-        for each in whole_lines(texts):
-            if (held := held + len(each)) > LONGEST_RECORD:
+
+def read_all_columns(texts: Iterable[str], layout: Layout) -> Iterator[Record]:
+    """Give every row every column. One without a name of its own gets one, as in pandas."""
+    names: dict[str, None] = {}
+    for number, written in enumerate(layout.header[: layout.width]):
+        name = written.strip() or f"Unnamed: {number}"
+        while name in names:
+            name += f".{number}"
+        names[name] = None
+    for _, row in _rows(texts, layout, len(names)):
+        yield dict(zip_longest(names, row[: len(names)], fillvalue=""))
+
+
+def _rows(texts: Iterable[str], layout: Layout, width: int) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row under the header that is not empty, with the line on which it starts."""
+    source, start, read, held = whole_lines(texts), 1, 0, 0  # `held` counts the characters of a row
+
+    def counted(lines: Iterator[str]) -> Iterator[str]:
+        nonlocal read, held
+        for line in lines:
+            read, held = read + 1, held + len(line)
+            if held > LONGEST_RECORD:
                 raise csv.Error(f"a row has more than {LONGEST_RECORD >> 20} million characters")
-            yield each
+            yield line
 
-    reader = csv.reader(
-        lines(),
-        delimiter=layout.separator,
-        quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
-        skipinitialspace=layout.spaced,
-        strict=True,
-    )
+    reader = partial(csv.reader, delimiter=layout.separator, skipinitialspace=layout.spaced)
     try:
         with _long_fields():
-            for row in islice(filter(_has_content, reader), layout.above + 1, None):
-                line = reader.line_num - sum(cell.count("\n") for cell in row)
-                if _has_content(row[len(header) :]):
-                    raise Damaged(
-                        f"has {len(row)} cells at line {line}, under a header of {len(header)},", _QUOTE
-                    )
-                if len(row) < needed and len(row) > 1:  # some programs leave out empty cells at the end
-                    yield {text_column: ""}
-                elif len(row) < needed:
-                    yield Skipped(
-                        "short_row", f"has a row of one cell at line {line}; unless it is a note, {_QUOTE}"
-                    )
-                elif row[needed - 1] != text_column or row != header:  # joined files have a header each
-                    yield dict(zip(header, row, strict=False))
-                line, held = reader.line_num + 1, 0
+            header = next(islice(filter(_has_content, reader(counted(source))), layout.above, None), None)
+            start, lines = read + 1, _quoted_lines(source, layout) if layout.may_lack_quoting else source
+            for row in reader(counted(lines), strict=True):
+                if _has_content(row[width:]):
+                    raise Damaged(f"has {len(row)} cells at line {start}, under a header of {width},", _QUOTE)
+                if _has_content(row) and row != header:  # joined files have a header each
+                    yield start, row
+                start, held = read + 1, 0
     except csv.Error as error:
-        raise Damaged(f"is cut short or corrupt (CSV at line {line}: {error})", _QUOTE) from error
+        raise Damaged(f"is cut short or corrupt (CSV at line {start}: {error})", _QUOTE) from error
+
+
+def _quoted_lines(lines: Iterator[str], layout: Layout) -> Iterator[str]:
+    """Add the quoting that a TSV file may lack. From its first quote on, look ahead until that is clear."""
+    items, is_quoted = until_damage(lines), None
+    for line in replay(items):
+        ahead: list[str | Damaged] = [line]
+        if is_quoted is None and '"' in line:
+            is_quoted = _shows_quoting(_look_ahead(items, ahead), layout)
+        for each in replay(ahead):
+            if is_quoted is False and '"' in each:
+                cells = each.removesuffix("\n").replace('"', '""').split(layout.separator)
+                yield layout.separator.join(f'"{cell}"' for cell in cells) + "\n"
+            else:
+                yield each
+
+
+def _look_ahead(items: Iterator[str | Damaged], ahead: list[str | Damaged]) -> Iterator[str]:
+    """Yield the line in `ahead` and those after it, up to a limit, and keep them there."""
+    size = 0
+    while isinstance(line := ahead[-1], str):
+        yield line
+        if (size := size + len(line) + 100) > LONGEST_RECORD or (following := next(items, None)) is None:
+            return
+        ahead.append(following)
+
+
+def _shows_quoting(lines: Iterator[str], layout: Layout) -> bool | None:
+    """True if a line is a row only with quoting, False if quotation marks stand as in prose, or else None."""
+    has_stray_quote, width = False, len(layout.header)
+    for line in lines:
+        cells = line.rstrip("\n").split(layout.separator)
+        quoted = [cell for cell in cells if '"' in cell]
+        if all(map(_QUOTED.fullmatch, quoted)):
+            if any('""' in cell[1:-1] for cell in quoted):
+                return True
+        elif len(cells) > width:
+            return True
+        elif any(map(_OPEN_QUOTE.fullmatch, quoted)):  # do rows follow, or the rest of this cell?
+            votes = 0
+            for following in filter(str.strip, lines):
+                votes += 1 if following.lstrip().count(layout.separator) == width - 1 else -1
+                if '"' in following:
+                    break
+            return votes < 0 or width == 1
+        else:
+            has_stray_quote = True
+    return False if has_stray_quote else None
 
 
 def _is_header(layout: Layout, fields: Fields, named: bool, rows_as_wide: bool) -> bool:
@@ -130,16 +190,13 @@ def _are_as_wide(rows: list[list[str]], header: list[str]) -> bool:
     return alike > 0 and alike >= 0.75 * len(rows)
 
 
-def _with_quirks(layout: Layout, rows: list[list[str]], lines: list[str]) -> Layout:
-    width = len(layout.header)
-    if rows and all(len(row) == width + 1 and row[0].isdecimal() and row[-1] for row in rows):
-        return replace(layout, labelled=True)
-    if layout.separator == "\t":  # a TSV file may have no quoting, and texts that start with a quotation
-        bare = [line.removesuffix("\n").split("\t") for line in lines[layout.above :]]
-        if all(len(row) == width for row in bare[:-1]) and len(bare[-1]) <= width:
-            cells = [cell for row in bare[: -1 if len(bare) > len(rows) + 1 else None] for cell in row]
-            return replace(layout, quoted=all('"' not in cell or _QUOTED.fullmatch(cell) for cell in cells))
-    return layout
+def _with_quirks(layout: Layout, rows: list[list[str]], header_line: str) -> Layout:
+    header = layout.header
+    if rows and all(len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in rows):
+        header = ("", *header)  # R starts each row with a label that the header has no name for
+    filled = (at for row in (header, *rows) for at, cell in enumerate(row[: len(header)], 1) if cell.strip())
+    bare = layout.separator in "\t|" and '"' not in header_line and not layout.spaced
+    return replace(layout, header=header, width=max(filled), may_lack_quoting=bare)
 
 
 def _without_known_columns(samples: dict[str, list[list[str]]], lines: list[str]) -> Layout | None:
@@ -147,15 +204,12 @@ def _without_known_columns(samples: dict[str, list[list[str]]], lines: list[str]
     for above in range(ABOVE_THE_HEADER + 1):
         for separator, rows in samples.items():
             wide = above < len(rows) and len(rows[above]) > 1 and _are_as_wide(rows[above + 1 :], rows[above])
-            if wide and any(
-                re.search(rf"{re.escape(separator)}\S", line) for line in lines[above : above + 1]
-            ):
-                return Layout(separator, above, tuple(rows[above]))
-    return (
-        Layout(",", 0, (lines[0].strip(),))
-        if len(lines) > 1 and re.fullmatch(r'"?\w+"?\s*', lines[0])
-        else None
-    )
+            if wide and re.search(rf"{re.escape(separator)}\S", lines[above]):
+                return _with_quirks(
+                    Layout(separator, above, tuple(rows[above])), rows[above + 1 :], lines[above]
+                )
+    name = re.fullmatch(r'"?(\w+)"?\s*', lines[0]) if len(lines) > 1 else None
+    return Layout(",", 0, (name[1],), width=1) if name else None
 
 
 @contextmanager

@@ -112,7 +112,7 @@ def _parquet_records(content: Content, file: SourceFile, fields: Fields) -> Iter
         raise Damaged(f"is a Parquet file of over {LARGEST_PACKED_PARQUET >> 30} GB in an archive", UNPACK)
     else:
         with Path(file.path).open("rb") if file.member is None else BytesIO(b"".join(content.blocks)) as raw:
-            yield from records.read_parquet(raw, file.size, fields)
+            yield from records.read_parquet(raw, file.size, fields, file.params.encoding)
 
 
 def _later_records(part: SourceFile) -> Iterator[Record | Skipped]:

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from wikilm.corpus.sources import text as plain
 from wikilm.corpus.sources.compression import most_unpacked
-from wikilm.corpus.sources.pages import Damaged, Page, Site, Skipped, SourceFile, language_of_address
+from wikilm.corpus.sources.pages import RESAVE, Damaged, Page, Site, Skipped, SourceFile, language_of_address
 
 # The names that each field goes by, best first. Case, and spaces around a name, do not matter.
 NAMES = {
@@ -31,7 +31,7 @@ Record = dict[str, Any]
 class Fields:
     """Finds a record's fields by their names, and its text by `ingest.text_field` if that is set."""
 
-    def __init__(self, text_field: str | None = None) -> None:
+    def __init__(self, text_field: str | None = None, *others: str) -> None:
         self.text_field = text_field
         self.names = dict(NAMES)
         if text_field:
@@ -40,7 +40,7 @@ class Fields:
                 field: tuple(name for name in names if name != own) for field, names in NAMES.items()
             }
             self.names["text"] = (own,)
-        self.known = set(chain(*self.names.values()))
+        self.known = set(chain(*self.names.values(), map(plain_name, others)))
 
     def get(self, record: Record, field: str) -> str:
         for name in self.names[field]:
@@ -138,7 +138,7 @@ def _tidied(page: Page, unwrap: bool, advise: bool) -> Page:
 
 
 def _is_blank(value: object) -> bool:
-    return value in (None, "", b"") or value != value  # NaN, as pandas has for a missing text
+    return value in (None, "") or value != value  # NaN, as pandas has for a missing text
 
 
 def _language(value: str) -> str | None:
@@ -148,8 +148,8 @@ def _language(value: str) -> str | None:
 def _string(value: object) -> str:
     if isinstance(value, dict):  # as Wikimedia Enterprise gives languages and namespaces
         value = value.get("identifier")
-    if isinstance(value, bytes):
-        value = value.decode()
+    if isinstance(value, bytes):  # an id, say; Parquet's texts are decoded already
+        value = value.decode(errors="backslashreplace")
     if isinstance(value, float) and value.is_integer():  # as pandas stores a column of ids with a gap
         value = int(value)
     if isinstance(value, int):
@@ -171,7 +171,9 @@ def is_parquet(head: bytes) -> bool:
     return head.startswith(b"PAR1") and head[4:5] < b" "  # and no text about PAR1
 
 
-def read_parquet(file: BinaryIO, size: int, fields: Fields) -> Iterator[Record | Skipped]:
+def read_parquet(
+    file: BinaryIO, size: int, fields: Fields, encoding: str, all_columns: bool = False
+) -> Iterator[Record | Skipped]:
     """Read a few rows at a time, however large the row groups are."""
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -179,16 +181,21 @@ def read_parquet(file: BinaryIO, size: int, fields: Fields) -> Iterator[Record |
     try:
         # Without a buffer Arrow loads a whole row group, which may be the whole file.
         table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True)
-        present = table.schema_arrow.names
-        if fields.text_among(present) is None:
-            yield fields.no_text(present)
+        columns = table.schema_arrow.names
+        if fields.text_among(columns) is None and not all_columns:
+            yield fields.no_text(columns)
             return
-        columns = [column for column in present if plain_name(column) in fields.known]
+        columns = [column for column in columns if all_columns or plain_name(column) in fields.known]
+        texts = [name for name in columns if plain_name(name) in fields.names["text"] + fields.names["title"]]
+        codec = "utf-8-sig" if encoding == "auto" else encoding  # for texts that are stored as bytes
         # One stored value may fill its row group and stand in every row.
         rows = min(max(BATCH_BYTES // _largest_group(table.metadata, size), 4), 128)
         for batch in table.iter_batches(rows, columns=columns, use_threads=False):
-            yield from batch.to_pylist()
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+            for row in batch.to_pylist():
+                yield row | {name: row[name].decode(codec) for name in texts if isinstance(row[name], bytes)}
+    except UnicodeError as error:
+        raise Damaged("has a column of bytes that are not text in its encoding", RESAVE) from error
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         if getattr(error, "errno", None):  # an error of the disk, not of the content
             raise
         raise Damaged(f"is cut short or corrupt ({' '.join(str(error).split())})") from error
