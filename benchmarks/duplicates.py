@@ -7,7 +7,6 @@ stage is run as DVC runs it, start-up included. One article in twenty is an edit
 import bz2
 import json
 import os
-import shutil
 import statistics
 import tempfile
 import time
@@ -21,9 +20,10 @@ from datasketch import MinHash, MinHashLSH
 from benchmarks.options import corpus_parser
 from benchmarks.scale import Cost, growth, run_python
 from wikilm.corpus.filter import THRESHOLDS, filter_articles
-from wikilm.corpus.minhash import SHINGLE
-from wikilm.corpus.params import FilterParams
-from wikilm.formats.articles import write_articles
+from wikilm.corpus.minhash import SHINGLE, sketch
+from wikilm.corpus.params import FilterParams, TokenizeParams
+from wikilm.corpus.tokenize import tokenize
+from wikilm.formats.articles import read_shard, shard_paths, write_articles
 from wikilm.pipeline.init import create_project
 from wikilm.pipeline.params import set_params
 
@@ -99,13 +99,14 @@ def beside_datasketch(folder: Path, data: Path, megabytes: int) -> None:
     copies = sum(row["title"].startswith(COPY) for row in rows)
     write_articles(folder / "articles", rows, per_shard=150)
     os.environ["WIKILM_WORKERS"] = "1"
+    tokenize(folder / "articles", TokenizeParams(), folder / "tokens", folder / "scratch")
 
     def with_wikilm(_: object) -> list[str]:
-        shutil.rmtree(folder / "scratch", ignore_errors=True)
-        filter_articles(folder / "articles", FilterParams("near"), folder / "tokens", folder / "scratch")
+        for path in shard_paths(folder / "articles"):
+            sketch(read_shard(path)["text"])  # as `tokenize` has done
+        filter_articles(folder / "tokens", FilterParams("near"), folder)
         return dropped_titles(folder / "tokens")
 
-    with_wikilm(rows)  # compiles
     print(f"\n| MinHash on {megabytes} MB | CPU seconds | MB/s | result |\n| --- | --- | --- | --- |")
     for name, method in (("wikilm", with_wikilm), ("datasketch", with_datasketch)):
         started = time.process_time()

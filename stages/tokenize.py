@@ -1,4 +1,4 @@
-"""List the articles that the filters drop, and cut each shard of prose into words, or for subwords."""
+"""Cut each shard of prose into words, or for subwords, and list the articles that the filters drop."""
 
 from stages import Stage, run
 from wikilm.corpus.filter import filter_articles
@@ -10,9 +10,9 @@ from wikilm.pipeline.pins import pinned_parent, pinned_tokenizer
 
 def main(stage: Stage) -> None:
     parent = pinned_parent()
-    filter_articles(ARTICLES, stage.params(FilterParams), TOKENS, stage.scratch())
     params, vocab = stage.params(TokenizeParams), parent and parent / "vocab"
     tokenize(ARTICLES, params, TOKENS, stage.scratch(), vocab, pinned_tokenizer())
+    filter_articles(TOKENS, stage.params(FilterParams), stage.scratch())
 
 
 if __name__ == "__main__":

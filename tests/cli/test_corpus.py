@@ -9,8 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
-from tests.corpus.corpora import with_copies
-from tests.corpus.word_stages import NAMES, Corpus, random_rows, stored_bytes
+from tests.corpus.word_stages import NAMES, Corpus, random_rows, stored_bytes, with_copies
 from wikilm.cli.commands import wikilm
 from wikilm.corpus.encode import encode
 from wikilm.corpus.filter import filter_articles
@@ -54,8 +53,8 @@ def make(tmp_path, monkeypatch):
             ingest(IngestParams(str(source)), articles, root / "ingesting")
         else:
             write_articles(articles, source, per_shard)
-        filter_articles(articles, params["filter"], tokens, root / "scratch")
         tokenize(articles, params["tokenize"], tokens, root / "scratch")
+        filter_articles(tokens, params["filter"], root / "scratch")
         write_json(root / "metrics/ingest.json", {"skipped": {"redirect": 7}})
         write_json(
             root / "metrics/vocab.json", build_vocabulary(tokens, params["split"], params["vocab"], vocab)

@@ -18,6 +18,7 @@ from wikilm.corpus.params import IngestParams, TokenizeParams, VocabParams
 from wikilm.corpus.words.specials import END_ARTICLE, END_PARAGRAPH
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 from wikilm.errors import WikilmError
+from wikilm.formats.id_shards import Split
 
 
 def test_each_article_comes_back_with_its_ids_size_and_unknown_words(tmp_path):
@@ -93,3 +94,16 @@ def test_shards_match_their_own_vocabulary_alone(tmp_path, keyed):
     for other in smaller, larger:
         with pytest.raises(WikilmError, match="another vocabulary than that of model/"):
             other.vocabulary.require_match(encoded, "model/")
+
+
+def test_the_sample_of_a_split_depends_on_neither_order_nor_titles(tmp_path):
+    rows = [{"text": row["text"], "split": "valid"} for row in random_rows(60)] + with_own_splits(
+        "a", "b " * 999
+    )
+    samples = []
+    for name, ordered in ("forward", rows), ("backward", rows[::-1]):
+        build(tmp_path / name, ordered, per_shard=25)
+        sample = Split.open(tmp_path / name / "encoded", "valid").articles(430)
+        samples.append({ordered[int(article.title)]["text"] for article in sample})
+    assert samples[0] == samples[1] != {row["text"] for row in rows[:10]}
+    assert len(samples[0]) == 10

@@ -1,17 +1,26 @@
 import bz2
 import json
 import shutil
+import unicodedata
 from itertools import islice
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from tests.corpus.corpora import build_filtered, edit, kept, with_copies
-from tests.corpus.word_stages import NAMES, build, flip_a_byte, random_rows, stored_bytes
+from tests.corpus.word_stages import (
+    NAMES,
+    build,
+    build_filtered,
+    edit,
+    kept,
+    random_rows,
+    stored_bytes,
+    with_copies,
+)
 from tests.parallel.test_cluster import dask  # noqa: F401
-from wikilm.corpus import filter as filters
 from wikilm.corpus import minhash
+from wikilm.corpus.filter import filter_articles
 from wikilm.corpus.overlap import measure_overlap
 from wikilm.corpus.params import FilterParams, SplitParams
 from wikilm.errors import WikilmError
@@ -25,10 +34,16 @@ def counts(corpus):
     return Dropped.open(corpus.folder / "tokens").counts
 
 
-def test_with_no_filter_on_nothing_is_written(tmp_path):
-    build_filtered(tmp_path / "a", with_copies(ROWS), duplicates="keep")
-    build(tmp_path / "b", with_copies(ROWS))
-    assert stored_bytes(tmp_path / "a", "tokens") == stored_bytes(tmp_path / "b", "tokens")
+def test_near_copies_are_dropped_by_default(tmp_path):
+    assert kept(build_filtered(tmp_path, with_copies(ROWS))) == TITLES
+
+
+@pytest.mark.parametrize("duplicates", ["exact", "near"])
+def test_texts_with_the_same_tokens_are_copies_and_other_numbers_are_not(tmp_path, duplicates):
+    texts = ["Chiếc cầu gỗ, 한국 1.5 m", "Chiếc cầu gỗ, 한국 15 m"]
+    copies = [unicodedata.normalize("NFD", texts[0]), "Chi\xadếc  cầu gỗ ,한국 1.5 m"]
+    rows = [*ROWS, *({"title": text, "text": text} for text in texts + copies)]
+    assert kept(build_filtered(tmp_path, rows, duplicates=duplicates)) == TITLES | set(texts)
 
 
 def test_exact_drops_the_later_of_two_equal_texts_and_no_edited_one(tmp_path):
@@ -85,9 +100,9 @@ def test_a_dropped_article_never_fills_an_empty_split(tmp_path):
     assert kept(corpus) == {"Article 0", "Article 1", "Article 2"}
 
 
-def filtered_again(folder, scratch="scratch"):
-    shutil.rmtree(folder / "tokens")
-    filters.filter_articles(folder / "articles", FilterParams("near"), folder / "tokens", folder / scratch)
+def filtered_again(folder):
+    shutil.rmtree(folder / "tokens/dropped")
+    filter_articles(folder / "tokens", FilterParams("near"), folder / "scratch")
     return stored_bytes(folder, "tokens/dropped")
 
 
@@ -105,25 +120,15 @@ def test_neither_workers_nor_little_memory_change_the_bytes(tmp_path, many_copie
     monkeypatch.setenv("WIKILM_WORKERS", workers)
     monkeypatch.setattr(minhash, "ROWS_IN_MEMORY", 50)
     monkeypatch.setattr(minhash, "SIGNATURES_IN_MEMORY", 20)
-    assert filtered_again(tmp_path, "other") == many_copies
+    assert filtered_again(tmp_path) == many_copies
 
 
 @pytest.mark.slow
 def test_a_cluster_gives_the_local_results(tmp_path, many_copies, request):
     local = measure_overlap(tmp_path / "encoded")
     request.getfixturevalue("dask").add_worker()
-    assert filtered_again(tmp_path, "other") == many_copies
-    assert measure_overlap(tmp_path / "encoded") == local
-
-
-def test_a_second_run_reads_only_the_shard_whose_work_was_damaged(tmp_path, many_copies, monkeypatch):
-    read, read_shard = [], filters.stored_articles.read_shard
-    monkeypatch.setattr(
-        filters.stored_articles, "read_shard", lambda path: read.append(path.stem) or read_shard(path)
-    )
-    flip_a_byte(tmp_path / "scratch/filter/00002/signatures.npy")
     assert filtered_again(tmp_path) == many_copies
-    assert read == ["00002"]
+    assert measure_overlap(tmp_path / "encoded") == local
 
 
 def test_a_copy_of_a_copy_points_to_the_article_that_is_kept(tmp_path):

@@ -6,7 +6,7 @@ from wikilm.corpus.minhash import sketch
 
 
 def agreement(one, other):
-    _, signatures = sketch(pa.array([one, other]))
+    _, signatures = sketch(pa.chunked_array([[one, other]]))
     return (signatures[0] == signatures[1]).mean()
 
 
@@ -19,16 +19,18 @@ def test_words_lie_between_spaces_and_each_unspaced_character_is_one():
         "Река\N{NO-BREAK SPACE}течёт मराठी": 3,
         "日本語。 𠮷 text": 5,
     }
-    assert sketch(pa.array(texts.keys(), pa.string()))[0].tolist() == list(texts.values())
+    assert sketch(pa.chunked_array([list(texts)]))[0].tolist() == list(texts.values())
 
 
 def test_case_punctuation_and_line_breaks_make_no_difference():
     assert (
-        agreement("The river’s Élan, Река;\nflows on and on.", "the  rivers élan река flows ON and on") == 1
+        agreement("The river’s Élan, Река;\nflows on and on.", "the  river's élan река flows ON and on") == 1
     )
 
 
-@pytest.mark.parametrize(("one", "other"), [("a b", "b a"), ("ab c", "a bc"), ("!!", "??"), ("a", "a a")])
+@pytest.mark.parametrize(
+    ("one", "other"), [("a b", "b a"), ("ab c", "a bc"), ("!!", "??"), ("a", "a a"), ("1.5", "15")]
+)
 def test_short_texts_that_differ_have_nothing_in_common(one, other):
     assert agreement(one, other) < 0.05
 
@@ -46,5 +48,5 @@ def test_signatures_agree_as_far_as_the_runs_of_five_words_do(runs):
 
 def test_a_signature_depends_on_no_other_article():
     texts = ["la " * 500, "one two three four five six", "", "la " * 9, "one two three four five six"]
-    together = sketch(pa.array(["before", *texts])[1:])[1]
-    assert together.tolist() == [sketch(pa.array([text]))[1][0].tolist() for text in texts]
+    together = sketch(pa.chunked_array([["before", *texts]])[1:])[1]
+    assert together.tolist() == [sketch(pa.chunked_array([[text]]))[1][0].tolist() for text in texts]

@@ -1,9 +1,12 @@
+import shutil
+
 import pytest
 
-from tests.corpus.word_stages import NAMES, build, random_rows
-from wikilm.corpus.params import SplitParams
-from wikilm.corpus.splits import title_hash
+from tests.corpus.word_stages import NAMES, SHARES, build, random_rows, with_own_splits
+from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
 from wikilm.errors import WikilmError
+from wikilm.formats.fingerprints import title_hash
+from wikilm.formats.id_shards import Split
 
 
 def titles(folder, rows, **options):
@@ -105,3 +108,73 @@ def test_a_split_that_the_source_lacks_is_drawn_from_its_training_articles(tmp_p
 def test_a_source_with_nothing_to_train_on_is_an_error(tmp_path):
     with pytest.raises(WikilmError, match="only test and valid articles"):
         build(tmp_path, labelled(valid=2, test=2))
+
+
+def texts_of(corpus, rows, *names):
+    text = {row["title"]: row["text"] for row in rows}
+    return {text[title] for name in names for title in corpus.titles(name)}
+
+
+@pytest.mark.parametrize("change", ["titles", "shares"])
+def test_no_text_that_an_ancestor_was_trained_on_is_held_out(tmp_path, change):
+    rows = random_rows(300)
+    old, middle, new = rows[:100], rows[100:200], rows[200:]
+    first = build(tmp_path / "first", old)
+    second = build(tmp_path / "second", middle, parent=first.folder / "vocab")
+    second.vocabulary.save(tmp_path / "model/vocab")
+    trained = texts_of(first, old, "train") | texts_of(second, middle, "train")
+
+    if change == "titles":
+        rows = [row | {"title": f"both/{row['title']}"} for row in rows]
+    shares = SplitParams(0.45, 0.45) if change == "shares" else SHARES
+    alone = build(tmp_path / "alone", rows, split=shares)
+    child = build(tmp_path / "child", rows, split=shares, per_shard=70, parent=tmp_path / "model/vocab")
+    assert texts_of(alone, rows, "valid", "test") & trained
+    assert texts_of(child, rows, "valid", "test") == texts_of(alone, rows, "valid", "test") - trained
+    assert len(texts_of(child, rows, *NAMES)) == len(old + middle + new)
+    assert child.vocabulary.trained_on.complete
+
+
+def test_a_model_knows_its_articles_under_other_tokens_and_after_a_small_edit(tmp_path):
+    rows = random_rows(40, words=600)
+    words = build(tmp_path / "words", rows)
+    edited = [row | {"text": row["text"].upper() + "\nA new line."} for row in rows]
+    subwords = build(tmp_path / "subwords", edited, TokenizeParams("subwords"), cutoffs=VocabParams(1, 260))
+    trained_on = words.vocabulary.trained_on
+    for name in NAMES:
+        assert {bool(trained_on.includes(each.fingerprint)) for each in subwords.articles(name)} == {
+            name == "train"
+        }
+
+
+def test_a_sources_own_valid_loses_the_parents_articles_and_train_does_not_gain_them(tmp_path):
+    parent = build(tmp_path / "parent", with_own_splits("old text"))
+    rows = [*with_own_splits("new text"), {"title": "Leak", "text": "old text", "split": "valid"}]
+    found = titles(tmp_path / "child", rows, parent=parent.folder / "vocab")
+    assert found == {"train": {"0"}, "valid": {"1"}, "test": {"2"}}
+
+
+def test_an_empty_split_takes_no_article_of_the_parents_and_says_so_if_there_is_no_other(tmp_path):
+    rows = random_rows(30)
+    parent = build(tmp_path / "parent", rows, split=SplitParams(0, 0))
+    options = {"split": SplitParams(0, 0), "parent": parent.folder / "vocab"}
+    renamed = [row | {"title": row["text"]} for row in rows]
+    child = build(tmp_path / "child", renamed, **options)
+    assert texts_of(child, renamed, "valid", "test") == texts_of(parent, rows, "valid", "test")
+    with pytest.raises(WikilmError, match="parent model was trained on nearly all"):
+        build(tmp_path / "none", [row for row in rows if row["title"] in parent.titles("train")], **options)
+
+
+def test_a_parent_without_a_record_leaves_its_childs_incomplete(tmp_path, capsys):
+    shutil.rmtree(build(tmp_path / "parent", random_rows(9)).folder / "vocab/trained_on")
+    child = build(tmp_path / "child", random_rows(10), parent=tmp_path / "parent/vocab")
+    assert not child.vocabulary.trained_on.complete
+    assert "does not record what it was trained on" in capsys.readouterr().err
+
+
+def test_the_gate_gets_no_article_that_the_parent_was_trained_on(tmp_path):
+    rows = random_rows(200)
+    parent = build(tmp_path / "parent", rows[:150])
+    build(tmp_path / "child", rows, parent=parent.folder / "vocab")
+    _, reserved = Split.open(tmp_path / "child/encoded", "train").reserve()
+    assert set() < {article.title for article in reserved.articles()} <= {row["title"] for row in rows[150:]}

@@ -136,7 +136,7 @@ def test_a_damaged_shard_of_articles_is_named_and_leaves_no_finished_output(tmp_
 
 
 @pytest.mark.slow
-def test_a_tiny_corpus_compiles_nothing(tmp_path):
+def test_a_tiny_corpus_does_not_wait_for_the_scan_to_compile(tmp_path):
     write_articles(tmp_path / "articles", random_rows(50))
     assert tokenize_in_a_process(tmp_path).stdout == "0\n"
 

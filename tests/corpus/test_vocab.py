@@ -72,6 +72,7 @@ def test_the_merge_is_exact_and_never_holds_more_rows_than_its_limit(tmp_path, m
     assert {path.name for path in (tmp_path / "vocab").iterdir()} == {
         "_manifest.json",
         "counts.parquet",
+        "trained_on",
         "vocab.parquet",
     }
 
@@ -82,7 +83,10 @@ def test_counts_past_32_bits_are_exact(tmp_path):
         pa.array(["a", END_ARTICLE]), np.array([huge, 3]), np.array([0, 1, 1, 1]), np.array([2, 3, 4])
     )
     columns = {"hash": np.arange(3, dtype=np.uint64), "split": ["train", "valid", "test"]}
-    entries = [token_shards.write_shard(tmp_path, name, tokens, pa.table(columns)) for name in "abc"]
+    entries = [
+        token_shards.write_shard(tmp_path, name, tokens, pa.table(columns), np.zeros((3, 128), np.uint16))
+        for name in "abc"
+    ]
     token_shards.finish(tmp_path, describe(Tokenizer()), entries)
     build_vocabulary(tmp_path, SHARES, NO_CUTOFFS, tmp_path / "vocab")
     assert Vocabulary.load(tmp_path / "vocab").counts.tolist() == [0, 0, 3, 3 * huge]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikilm.corpus.encode import encode
-from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.filter import filter_articles
+from wikilm.corpus.params import NO_FILTERS, FilterParams, SplitParams, TokenizeParams, VocabParams
 from wikilm.corpus.tokenize import tokenize
 from wikilm.corpus.vocab import build_vocabulary
 from wikilm.corpus.words.vocabulary import Vocabulary
@@ -36,15 +37,23 @@ class Corpus:
         return [tokens[index] for article in self.articles(split) for index in article.ids]
 
 
-def build(folder, rows, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS, per_shard=1000, **pins):
+def build(folder, rows, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS, per_shard=1000, **more):
     write_articles(folder / "articles", rows, per_shard)
-    return build_from_articles(folder / "articles", folder, tokenizing, split, cutoffs, **pins)
+    return build_from_articles(folder / "articles", folder, tokenizing, split, cutoffs, **more)
 
 
 def build_from_articles(
-    articles, folder, tokenizing=WORDS, split=SHARES, cutoffs=NO_CUTOFFS, parent=None, ready=None
+    articles,
+    folder,
+    tokenizing=WORDS,
+    split=SHARES,
+    cutoffs=NO_CUTOFFS,
+    parent=None,
+    ready=None,
+    filters=NO_FILTERS,
 ):
     tokenize(articles, tokenizing, folder / "tokens", folder / "scratch", parent, ready)
+    filter_articles(folder / "tokens", filters, folder / "scratch")
     metrics = build_vocabulary(folder / "tokens", split, cutoffs, folder / "vocab", parent)
     return Corpus(folder, metrics | encode(folder / "tokens", folder / "vocab", split, folder / "encoded"))
 
@@ -72,3 +81,24 @@ def flip_a_byte(path):
     content = bytearray(path.read_bytes())
     content[len(content) * 9 // 10] ^= 1
     path.write_bytes(content)
+
+
+def build_filtered(folder, rows, per_shard=1000, options=None, **filters):
+    return build(folder, rows, per_shard=per_shard, filters=FilterParams(**filters), **options or {})
+
+
+def kept(corpus):
+    return {title for name in NAMES for title in corpus.titles(name)}
+
+
+def with_copies(rows):
+    """After the rows come an exact copy of every second one, and a copy with each fiftieth word changed."""
+    exact = [{"title": f"Copy of {row['title']}", "text": row["text"]} for row in rows[::2]]
+    edited = [{"title": f"Edit of {row['title']}", "text": edit(row["text"])} for row in rows[::2]]
+    return [*rows, *exact, *edited]
+
+
+def edit(text):
+    words = text.split(" ")
+    words[25::50] = ["changed"] * len(words[25::50])
+    return " ".join(words)

@@ -16,10 +16,11 @@ from wikilm.corpus.splits import SPLITS, TRAIN, SplitPlan, plan_splits
 from wikilm.corpus.words.rules import describe, read_rules
 from wikilm.corpus.words.specials import UNKNOWN
 from wikilm.corpus.words.subwords import Pieces, Subwords
-from wikilm.corpus.words.vocabulary import UNKNOWN_ID, key_of, read_vocabulary
+from wikilm.corpus.words.vocabulary import PARENT_TRAINED_ON, UNKNOWN_ID, key_of, read_vocabulary
 from wikilm.errors import WikilmError
 from wikilm.formats import id_shards
 from wikilm.formats.checksums import narrowest
+from wikilm.formats.fingerprints import TrainedOn
 from wikilm.formats.token_shards import TokenShard, ids_of, open_tokens, read_manifest
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
@@ -35,7 +36,8 @@ def encode(tokens: Path, vocab: Path, split: SplitParams, out: Path) -> dict[str
         read = _read_subwords if isinstance(rules, Subwords) else partial(_read_words, table["token"])
     else:
         raise WikilmError(f"{vocab} was made with another tokenizer than {tokens}; run `dvc repro`")
-    task = partial(_encode_shard, plan_splits(shards, split), read, out.absolute())
+    plan = plan_splits(shards, split, TrainedOn.load(vocab / PARENT_TRAINED_ON))
+    task = partial(_encode_shard, plan, read, out.absolute())
     entries: dict[str, list[id_shards.ShardEntry]] = {name: [] for name in SPLITS}
     with (
         progress("encode", sum(shard.tokens for shard in shards), "tokens") as advance,
@@ -63,6 +65,10 @@ def _encode_shard(
     articles = shard.read_articles("title", "hash", "split", "bytes", "end")
     ids, ends, words_at = read(shard, articles["end"].to_numpy())
     splits, sizes, written = plan.assign(shard.name, articles), np.diff(ends, prepend=0), {}
+    fingerprints, inherited = (
+        shard.read_fingerprints(),
+        plan.inherited.get(shard.name, np.zeros(len(ends), bool)),
+    )
     for name, split in SPLITS.items():
         if not (chosen := splits == split).any():
             continue
@@ -72,8 +78,15 @@ def _encode_shard(
             cut_off = pc.not_equal(words, UNKNOWN).to_numpy(zero_copy_only=False)  # a text may say <unk>
             lost, words = lost[cut_off], words.filter(cut_off)
         unknown = pa.ListArray.from_arrays(lost.searchsorted([0, *ends[chosen]]), words)
-        titles, lengths = articles["title"].filter(chosen), articles["bytes"].filter(chosen)
-        table = pa.table([titles, sizes[chosen].cumsum(), lengths, unknown], schema=id_shards.ARTICLES)
+        columns = {
+            "title": articles["title"].filter(chosen),
+            "end": sizes[chosen].cumsum(),
+            "bytes": articles["bytes"].filter(chosen),
+            "unknown": unknown,
+            "fingerprint": fingerprints[chosen].tolist(),
+            "inherited": inherited[chosen],
+        }
+        table = pa.table(columns, schema=id_shards.ARTICLES)
         written[name] = id_shards.write_shard(out, name, shard.name, ids_of(ids, ends, chosen), table)
     return written
 

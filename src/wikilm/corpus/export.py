@@ -13,9 +13,11 @@ import pyarrow.parquet as pq
 from wikilm.corpus.params import NO_FILTERS, FilterParams, SplitParams
 from wikilm.corpus.sources.text import as_doc, trim
 from wikilm.corpus.splits import SPLITS, plan_splits
+from wikilm.corpus.words.vocabulary import PARENT_TRAINED_ON
 from wikilm.errors import WikilmError
 from wikilm.formats import articles as stored_articles
 from wikilm.formats.files import atomic
+from wikilm.formats.fingerprints import TrainedOn
 from wikilm.formats.id_shards import Split
 from wikilm.formats.token_shards import open_tokens
 from wikilm.progress import progress
@@ -33,16 +35,22 @@ def export_paths(folder: Path, form: str) -> dict[str, Path]:
 
 
 def split_texts(
-    articles: Path, tokens: Path, encoded: Path, filters: FilterParams, shares: SplitParams
+    articles: Path,
+    tokens: Path,
+    vocab: Path,
+    encoded: Path,
+    filters: FilterParams,
+    shares: SplitParams,
+    only: str | None = None,
 ) -> Iterator[tuple[str, pa.Table]]:
-    """Each shard's stored articles by split, which are checked to be those that the model is given."""
+    """Each shard's stored articles by split, or `only` one's, checked to be those that the model is given."""
     stale = WikilmError(f"{encoded} is older than the params or the articles; run `dvc repro encode` first")
     paths, shards = stored_articles.shard_paths(articles), open_tokens(tokens)
-    plan = plan_splits(shards, shares)
+    plan = plan_splits(shards, shares, TrainedOn.load(vocab / PARENT_TRAINED_ON))
     if len(paths) != len(shards) or asdict(filters) != asdict(NO_FILTERS) | plan.dropped.filters:
         raise stale
     given = {name: {shard.path.stem: shard for shard in Split.open(encoded, name).shards} for name in SPLITS}
-    with progress("export", len(paths), "shards") as advance:
+    with progress("reading the articles", len(paths), "shards") as advance:
         for path, shard in zip(paths, shards, strict=True):
             rows = stored_articles.read_shard(path)
             splits = plan.assign(shard.name, shard.read_articles("hash", "split"))
@@ -54,7 +62,7 @@ def split_texts(
                     titles = encoded_shard.column("title").to_pylist()
                 if titles != chosen["title"].to_pylist():
                     raise stale
-                if titles:
+                if titles and only in (None, name):
                     yield name, chosen
             advance(1)
 

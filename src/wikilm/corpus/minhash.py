@@ -10,6 +10,7 @@ Only articles whose signatures are equal in a band of four positions are compare
 a hash partition at a time, so memory stays flat.
 """
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ from wikilm.progress import progress
 LENGTH = 128
 SHINGLE = 5  # words
 
-IGNORED, SPACE = 0, 1  # in place of a code point
+IGNORED, PUNCTUATION, SPACE = range(3)  # in place of a code point
 ALONE = 1 << 24  # added to a character that is a word by itself
 CASED = 0x530  # Latin, Greek and Cyrillic lie below, and every Python gives them the same small letters
 MIX, STIR = 0x61C8864680B583EB, 0x2545F4914F6CDD1D  # odd, with no pattern in their bits
@@ -63,9 +64,13 @@ class Signatures(NamedTuple):
     droppable: np.ndarray
 
 
-def sketch(texts: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's number of words, and its signature: a row of LENGTH 16-bit numbers."""
-    offsets, text = string_buffers(texts)
+def sketch(texts: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's number of words, and its signature: a row of LENGTH 16-bit numbers.
+
+    Stored models know their training articles by these signatures, so they must never change.
+    """
+    composed = [unicodedata.normalize("NFC", text) for text in texts.to_pylist()]
+    offsets, text = string_buffers(pa.array(composed, pa.string()))
     counts, signatures = np.empty(len(texts), np.int64), np.empty((len(texts), LENGTH), np.uint16)
     hashes = np.empty(np.diff(offsets).max(initial=0) + 1, np.int64)
     recent, least = np.zeros(RECENT, np.int64), np.empty(LENGTH, np.int64)
@@ -75,7 +80,7 @@ def sketch(texts: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def _folded_codes() -> np.ndarray:
-    """What each code point adds to a word. Case and punctuation make no difference."""
+    """What each code point adds to a word. Case makes no difference, and punctuation only ends a word."""
     kinds = np.frombuffer(characters.kinds("words").encode(), np.uint8)
     codes = np.arange(len(kinds), dtype=np.int32)
     codes[:CASED] = [ord(chr(code).lower()[0]) for code in range(CASED)]
@@ -83,7 +88,8 @@ def _folded_codes() -> np.ndarray:
     def of(*signs: str) -> np.ndarray:
         return np.isin(kinds, list(map(ord, signs)), kind="sort")
 
-    codes[~of(characters.LETTER, characters.DIGIT, characters.MARK, characters.CHARACTER)] = IGNORED
+    codes[~of(characters.LETTER, characters.DIGIT, characters.MARK, characters.CHARACTER)] = PUNCTUATION
+    codes[of(characters.INVISIBLE, characters.JOINER)] = IGNORED
     codes[of(characters.SPACE, characters.GAP, characters.NEWLINE)] = SPACE
     codes[of(characters.CHARACTER)] += ALONE
     return codes
@@ -105,7 +111,7 @@ def _sketch(
 ) -> None:
     for article in range(len(counts)):
         start, end = np.int64(offsets[article]), np.int64(offsets[article + 1])
-        counts[article] = words = _hash_words(text, start, end, codes, hashes)
+        words, counts[article] = _hash_words(text, start, end, codes, hashes)
         if not words:  # signs alone, which must not all pass for one text
             for at in range(start, end):
                 hashes[0] = (hashes[0] + text[at]) * MIX
@@ -115,9 +121,15 @@ def _sketch(
 
 
 @compiled(inline="always")
-def _hash_words(text: np.ndarray, at: int, end: int, codes: np.ndarray, hashes: np.ndarray) -> int:
-    """Put a hash of each word in `hashes`, and count them. A branch at each word's end would mispredict."""
-    count = word = 0
+def _hash_words(
+    text: np.ndarray, at: int, end: int, codes: np.ndarray, hashes: np.ndarray
+) -> tuple[int, int]:
+    """Put a hash of each word in `hashes`, and count them, and also count those that spaces set apart.
+
+    A branch at each word's end would mispredict.
+    """
+    count = spaced = word = 0
+    after_space = True
     while at < end:
         code: Any = np.int64(text[np.uint64(at)])
         at += 1
@@ -128,12 +140,15 @@ def _hash_words(text: np.ndarray, at: int, end: int, codes: np.ndarray, hashes: 
                 code = code << 6 | text[byte] & 0x3F
             at, code = at + following, min(code, 0x10FFFF)
         folded: Any = np.int64(codes[np.uint64(code)])
-        hashes[np.uint64(count)] = word = (word + folded) * (MIX if folded > SPACE else 1)
-        ends = (folded == SPACE) | (folded >= ALONE)
-        count += ends & (word != SPACE)
+        letter, alone = folded > SPACE, folded >= ALONE
+        hashes[np.uint64(count)] = word = (word + folded) * MIX if letter else word
+        ends = alone | ((folded != IGNORED) & (not letter))
+        count += ends & (word != 0)
         word *= not ends
-    hashes[count] = word + SPACE if word else 0  # as if a space followed
-    return count + (word != 0)
+        spaced += letter & after_space
+        after_space = alone | (folded == SPACE) | (after_space & (not letter))
+    hashes[count] = word
+    return count + (word != 0), spaced
 
 
 @compiled(inline="always")

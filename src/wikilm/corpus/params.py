@@ -48,10 +48,10 @@ def check_encoding(name: str, key: str) -> None:
 
 @dataclass(frozen=True)
 class FilterParams:
-    duplicates: Literal["keep", "exact", "near"] = "exact"
+    duplicates: Literal["keep", "exact", "near"] = "near"
     """keep, exact or near: which copies of an article to drop
 
-    `exact` drops copies of an earlier text, and `near` also lightly edited ones.
+    `exact` drops an article with the same tokens as an earlier one, and `near` also lightly edited copies.
     """
     min_words: int = limited(0, ge=0)
     """drop articles of fewer words, such as stubs"""

@@ -3,9 +3,9 @@
 The hashes of the titles lie on a line. Valid takes its low end and test its high end, so that a new share
 for one leaves the other as it was, and an article stays in its split from one dump to the next.
 The articles of a crowded title, such as "Untitled", would move as one, so they are spread along the line.
+An article that a parent model was trained on is never held out.
 """
 
-import hashlib
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from wikilm.corpus.params import SplitParams
 from wikilm.errors import WikilmError
 from wikilm.formats.dropped import KEYS, Dropped
+from wikilm.formats.fingerprints import TrainedOn, title_hash
 from wikilm.formats.token_shards import TokenShard
 
 VALID, TRAIN, TEST, DROPPED = range(4)  # the splits are in their order on the line
@@ -29,10 +30,6 @@ MOST_CROWDED = 100_000  # titles, which bounds the memory however small a share 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15  # of the line: steps of this size cover it most evenly
 
 
-def title_hash(title: str) -> int:
-    return int.from_bytes(hashlib.blake2b(title.encode(), digest_size=8).digest())
-
-
 @dataclass(frozen=True)
 class SplitPlan:
     """All that a worker needs to tell the splits of one shard's articles."""
@@ -40,6 +37,7 @@ class SplitPlan:
     valid: float
     test: float
     dropped: Dropped = field(default_factory=Dropped)
+    inherited: dict[str, np.ndarray] = field(default_factory=dict)  # by shard: did the parent train on it?
     crowded: tuple[int, ...] = ()  # hashes of titles
     moved: tuple[tuple[str, int, int], ...] = ()  # the shard, row and new split of those that fill a gap
 
@@ -47,8 +45,11 @@ class SplitPlan:
         """The split of each row, or DROPPED, from the columns `hash` and `split`."""
         position = (self.positions(shard, articles) >> 11) / 2**53  # exact in a float, and under 1
         splits = np.select([position < self.valid, position >= 1 - self.test], [VALID, TEST], TRAIN)
-        for name in ("valid", "test"):
-            splits[pc.equal(articles["split"], name).fill_null(False).to_numpy()] = SPLITS[name]
+        inherited = self.inherited.get(shard, np.zeros(len(splits), bool))
+        splits[inherited] = TRAIN
+        for name in ("valid", "test"):  # what the source itself holds out is never trained on
+            own = pc.equal(articles["split"], name).fill_null(False).to_numpy()
+            splits[own] = np.where(inherited[own], DROPPED, SPLITS[name])
         splits[self.dropped.read(shard, "row")["row"].to_numpy()] = DROPPED
         for name, row, split in self.moved:
             if name == shard:
@@ -63,7 +64,7 @@ class SplitPlan:
         return positions
 
 
-def plan_splits(shards: Sequence[TokenShard], params: SplitParams) -> SplitPlan:
+def plan_splits(shards: Sequence[TokenShard], params: SplitParams, parent: TrainedOn) -> SplitPlan:
     """Keep the source's own splits, draw the others from its training articles, and leave none empty."""
     own: Counter[str | None] = Counter()
     for shard in shards:
@@ -71,6 +72,10 @@ def plan_splits(shards: Sequence[TokenShard], params: SplitParams) -> SplitPlan:
     dropped = Dropped.open(shards[0].folder) if shards else Dropped()
     _require_enough(own, dropped.counts)
     plan = SplitPlan(0 if "valid" in own else params.valid, 0 if "test" in own else params.test, dropped)
+    if len(parent.hashes):
+        plan = replace(
+            plan, inherited={each.name: parent.includes(each.read_fingerprints()) for each in shards}
+        )
     if share := min(filter(None, (plan.valid, plan.test)), default=0):
         part = max(share * CROWDED_PART, 1 / MOST_CROWDED)
         plan = replace(plan, crowded=_heavy_hitters(max(CROWD, math.ceil(part * own.total())), shards, part))
@@ -80,8 +85,9 @@ def plan_splits(shards: Sequence[TokenShard], params: SplitParams) -> SplitPlan:
         sizes += np.bincount(splits, minlength=DROPPED)[:DROPPED]
     for empty in SPLITS.values():
         if not sizes[empty]:
-            donor = TRAIN if sizes[TRAIN] > 1 else int(sizes.argmax())
-            plan = replace(plan, moved=(*plan.moved, (*_nearest(shards, plan, donor, empty), empty)))
+            donors = [split for split in (TRAIN, VALID, TEST) if sizes[split] > 1]
+            donor, name, row = _nearest(shards, plan, donors, empty)
+            plan = replace(plan, moved=(*plan.moved, (name, row, empty)))
             sizes[donor] -= 1
             sizes[empty] += 1
     return plan
@@ -133,11 +139,21 @@ def _assigned(shards: Sequence[TokenShard], plan: SplitPlan) -> Iterator[tuple[s
         yield shard.name, plan.positions(shard.name, articles), plan.assign(shard.name, articles)
 
 
-def _nearest(shards: Sequence[TokenShard], plan: SplitPlan, donor: int, empty: int) -> tuple[str, int]:
-    """The shard and row of the donor split's article that lies nearest to the empty split."""
-    candidates = []
-    for name, hashes, splits in _assigned(shards, plan):
-        if len(rows := np.flatnonzero(splits == donor)):
-            distances = hashes[rows] if empty < donor else ~hashes[rows]
-            candidates.append((distances.min(), name, int(rows[distances.argmin()])))
-    return min(candidates)[1:]
+def _nearest(
+    shards: Sequence[TokenShard], plan: SplitPlan, donors: list[int], empty: int
+) -> tuple[int, str, int]:
+    """The first of `donors` that has an article to give, and the shard and row of its nearest one."""
+    for donor in donors:
+        candidates = []
+        for name, positions, splits in _assigned(shards, plan):
+            if len(
+                rows := np.flatnonzero((splits == donor) & np.logical_not(plan.inherited.get(name, False)))
+            ):
+                distances = positions[rows] if empty < donor else ~positions[rows]
+                candidates.append((distances.min(), name, int(rows[distances.argmin()])))
+        if candidates:
+            return donor, *min(candidates)[1:]
+    raise WikilmError(
+        "the parent model was trained on nearly all of ingest.source, which leaves no article for valid or "
+        "test; add new articles to the source, or run `wikilm start-from --off`"
+    )

@@ -10,15 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikilm.corpus import bpe
+from wikilm.corpus.minhash import sketch
 from wikilm.corpus.params import TokenizeParams
-from wikilm.corpus.splits import title_hash
 from wikilm.corpus.words.rules import Rules, write_rules
+from wikilm.corpus.words.scan import scan
 from wikilm.corpus.words.specials import END_ARTICLE
 from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import read_vocabulary
 from wikilm.formats import articles as stored_articles
 from wikilm.formats import token_shards
+from wikilm.formats.fingerprints import title_hash
 from wikilm.formats.token_shards import Tokens
 from wikilm.parallel.ledger import Ledger
 from wikilm.parallel.workers import run_compiled
@@ -89,8 +91,11 @@ def _tokenize_shard(path: Path, rules: Rules, few: bool, folder: Path) -> dict[s
     tokens = _split(rows["text"], rules, few and sizes.to_numpy().sum() < SMALL_SHARD)
     names = pc.if_else(pc.equal(rows["title"], ""), rows["id"], rows["title"])
     hashes = np.array([title_hash(name) for name in names.to_pylist()], np.uint64)
-    articles = pa.table({"title": rows["title"], "hash": hashes, "split": rows["split"], "bytes": sizes})
-    return token_shards.write_shard(folder, path.stem, tokens, articles)
+    words, signatures = sketch(rows["text"])
+    articles = pa.table(
+        {"title": rows["title"], "hash": hashes, "split": rows["split"], "bytes": sizes, "words": words}
+    )
+    return token_shards.write_shard(folder, path.stem, tokens, articles, signatures)
 
 
 def _split(texts: pa.ChunkedArray, rules: Rules, small: bool) -> Tokens:
@@ -102,8 +107,6 @@ def _split(texts: pa.ChunkedArray, rules: Rules, small: bool) -> Tokens:
         return bpe.cut(texts)
     if small:
         return split_slowly(texts, rules)
-    from wikilm.corpus.words.scan import scan  # numba is slow to import
-
     return scan(texts, rules)
 
 

@@ -21,7 +21,9 @@ from wikilm.corpus.words.specials import END_ARTICLE, SPECIALS
 from wikilm.corpus.words.subwords import Pieces, Subwords
 from wikilm.corpus.words.vocabulary import (
     COUNTS_FILE,
+    PARENT_TRAINED_ON,
     SCHEMA,
+    TRAINED_ON,
     UNKNOWN_ID,
     read_counts,
     read_vocabulary,
@@ -30,9 +32,10 @@ from wikilm.corpus.words.vocabulary import (
 from wikilm.errors import WikilmError
 from wikilm.formats.checksums import checksum_of, write_table
 from wikilm.formats.files import atomic
+from wikilm.formats.fingerprints import TrainedOn
 from wikilm.formats.token_shards import TokenShard, ids_of, open_tokens, read_manifest
 from wikilm.parallel.workers import run_compiled
-from wikilm.progress import Advance, progress
+from wikilm.progress import Advance, progress, say
 
 T = TypeVar("T")
 
@@ -45,7 +48,9 @@ def build_vocabulary(
     The words of a `parent` vocabulary keep their ids. Subwords that the shards name stay as they are.
     """
     shards, rules = open_tokens(tokens), read_rules(tokens, read_manifest(tokens))
-    plan = plan_splits(shards, split)
+    inherited = TrainedOn.load(parent / TRAINED_ON) if parent else TrainedOn(complete=True)
+    plan = plan_splits(shards, split, inherited)
+    _report_inherited(plan, inherited)
     out.mkdir(parents=True, exist_ok=True)
     if isinstance(rules, Subwords):
         table, unknown_id = _count_subwords(shards, plan), rules.unknown_id
@@ -58,9 +63,25 @@ def build_vocabulary(
     counts = table["count"].to_numpy()
     if isinstance(rules, Subwords):
         write_table(out / COUNTS_FILE, table.filter(counts > 0))
+    inherited.save(out / PARENT_TRAINED_ON)
+    inherited.extended(_training_fingerprints(plan, shard) for shard in shards).save(out / TRAINED_ON)
     write_vocabulary(out, table, rules, checksum_of(out / COUNTS_FILE))
     unknown = 0 if unknown_id is None else int(counts[unknown_id])
     return {"words": len(table), "coverage": 1 - unknown / int(counts.sum())}
+
+
+def _report_inherited(plan: SplitPlan, inherited: TrainedOn) -> None:
+    if count := sum(rows.sum() for rows in plan.inherited.values()):
+        say(f"vocab: the parent was trained on {count:,} of the articles; they stay out of valid and test")
+    if not inherited.complete:
+        say(
+            "warning: the parent or an ancestor was made by wikilm 0.1, and does not record what it was "
+            "trained on; valid and test may hold that text, unless the source is all new"
+        )
+
+
+def _training_fingerprints(plan: SplitPlan, shard: TokenShard) -> np.ndarray:
+    return shard.read_fingerprints()[plan.assign(shard.name, shard.read_articles("hash", "split")) == TRAIN]
 
 
 def extend(parent: pa.Table, own: pa.Table, counts: Iterable[pa.RecordBatch]) -> pa.Table:

@@ -22,7 +22,7 @@ def narrowest(values: int) -> np.dtype:
 
 
 def write_array(path: Path, array: np.ndarray) -> int:
-    """Write a flat .npy file and return its checksum."""
+    """Write a .npy file and return its checksum."""
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
     return _write(path, header.getbuffer(), np.ascontiguousarray(array).data)

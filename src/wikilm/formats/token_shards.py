@@ -21,9 +21,11 @@ from wikilm.formats.checksums import (
     write_array,
     write_table,
 )
+from wikilm.formats.fingerprints import fingerprints_of
 
-FORMAT, VERSION = "tokens", 2
+FORMAT, VERSION = "tokens", 3
 IDS, WORDS, ARTICLES = "ids.npy", "words.parquet", "articles.parquet"
+SIGNATURES = "signatures.npy"  # from version 3 on
 
 
 class Tokens(NamedTuple):
@@ -51,8 +53,19 @@ class TokenShard:
         return read_table(self.folder / file_name(self.name, WORDS), self.checksums[WORDS], columns)
 
     def read_articles(self, *columns: str) -> pa.Table:
-        """Some of `title`, `hash`, `split`, `bytes` and `end`."""
+        """Some of `title`, `hash`, `split`, `bytes`, `words` and `end`."""
         return read_table(self.folder / file_name(self.name, ARTICLES), self.checksums[ARTICLES], columns)
+
+    def read_signatures(self) -> np.ndarray:
+        """The MinHash signature of each article."""
+        return np.asarray(
+            read_array(self.folder / file_name(self.name, SIGNATURES), self.checksums[SIGNATURES])
+        )
+
+    def read_fingerprints(self) -> np.ndarray:
+        if SIGNATURES not in self.checksums:
+            return np.empty((len(self.read_articles("end")), 0), np.uint64)
+        return fingerprints_of(self.read_signatures())
 
 
 def ids_of(ids: np.ndarray, ends: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -71,8 +84,10 @@ def file_name(shard: str, part: str) -> str:
     return f"{shard}.{part}"
 
 
-def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> dict[str, Any]:
-    """Write the three files, and return what the manifest says of them."""
+def write_shard(
+    folder: Path, name: str, tokens: Tokens, articles: pa.Table, signatures: np.ndarray
+) -> dict[str, Any]:
+    """Write the shard's files, and return what the manifest says of them."""
     ids = tokens.ids.astype(narrowest(len(tokens.words)), copy=False)
     words = pa.table({"token": tokens.words, "count": tokens.counts})
     articles = articles.append_column("end", pa.array(tokens.ends))
@@ -80,6 +95,7 @@ def write_shard(folder: Path, name: str, tokens: Tokens, articles: pa.Table) -> 
         IDS: write_array(folder / file_name(name, IDS), ids),
         WORDS: write_table(folder / file_name(name, WORDS), words, compression="none"),
         ARTICLES: write_table(folder / file_name(name, ARTICLES), articles),
+        SIGNATURES: write_array(folder / file_name(name, SIGNATURES), signatures),
     }
     return {"name": name, "tokens": len(ids), "words": len(words), "checksums": checksums}
 

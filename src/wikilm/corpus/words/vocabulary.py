@@ -20,10 +20,12 @@ from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.errors import WikilmError
 from wikilm.formats.checksums import check, manifest_fields, read_table, write_table
 from wikilm.formats.files import MANIFEST, damaged, read_manifest, write_manifest
+from wikilm.formats.fingerprints import TrainedOn
 from wikilm.formats.id_shards import Split, vocabulary_key
 
 FORMAT, VERSION = "vocab", 2
 VOCAB_FILE, COUNTS_FILE = "vocab.parquet", "counts.parquet"
+TRAINED_ON, PARENT_TRAINED_ON = "trained_on", "parent_trained_on"  # folders; a model keeps the first
 SCHEMA = pa.schema({"token": pa.string(), "count": pa.int64()})
 UNKNOWN_ID, END_PARAGRAPH_ID, END_ARTICLE_ID = range(3)
 
@@ -35,6 +37,7 @@ class Vocabulary:
     tokens: list[str] = field(repr=False)
     counts: np.ndarray  # in the training split; that of <unk> takes in every word that was cut off
     tokenizer: Tokenizer
+    trained_on: TrainedOn = field(default_factory=TrainedOn)  # the training split, and those of ancestors
 
     has_words: ClassVar[bool] = True  # and not subwords
 
@@ -114,13 +117,15 @@ class Vocabulary:
         return not left.any()
 
     def save(self, folder: Path) -> None:
+        self.trained_on.save(folder / TRAINED_ON)
         write_vocabulary(folder, pa.table([self.tokens, self.counts], schema=SCHEMA), self.tokenizer)
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
         table, tokenizer = read_vocabulary(folder)
         kind = SubwordVocabulary if isinstance(tokenizer, Subwords) else Vocabulary
-        return kind(table["token"].to_pylist(), table["count"].to_numpy().copy(), tokenizer)  # type: ignore[arg-type]
+        tokens, counts = table["token"].to_pylist(), table["count"].to_numpy().copy()
+        return kind(tokens, counts, tokenizer, TrainedOn.load(folder / TRAINED_ON))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)
