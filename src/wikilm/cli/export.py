@@ -6,7 +6,7 @@ import click
 
 from wikilm.cli.corpus import enter_project
 from wikilm.errors import WikilmError, printable
-from wikilm.pipeline.paths import ARTICLES, ENCODED, PARAMS, TOKENS
+from wikilm.pipeline.paths import ARTICLES, ENCODED, PARAMS, TOKENS, VOCAB
 
 
 @click.command()
@@ -34,6 +34,6 @@ def export(folder: Path, form: str, force: bool) -> None:
         raise WikilmError(f"{taken[0]} exists; choose another folder, or add --force to replace it")
     enter_project()
     params = read_params(PARAMS)
-    texts = exporting.split_texts(ARTICLES, TOKENS, ENCODED, params["filter"], params["split"])
+    texts = exporting.split_texts(ARTICLES, TOKENS, VOCAB, ENCODED, params["filter"], params["split"])
     for name, count in exporting.export(texts, ARTICLES, out, form).items():
         click.echo(printable(f"{paths[name]}: {count:,} article{'' if count == 1 else 's'}"))
