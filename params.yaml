@@ -9,7 +9,7 @@ ingest:
   unwrap: false             # true joins hard-wrapped lines into their paragraphs
 
 filter:
-  duplicates: exact         # keep, exact or near: which copies of an article to drop
+  duplicates: near          # keep, exact or near: which copies of an article to drop
   min_words: 0              # drop articles of fewer words, such as stubs
   exclude_titles: null      # drop articles whose title matches, such as '^Lists? of '
 
