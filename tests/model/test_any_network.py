@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import wikilm
-from tests.model.toys import ORIGIN, SHAPES, obvious_scores, predict, toy_model, toy_network
+from tests.model.toys import ORIGIN, SHAPES, alone, obvious_scores, predict, toy_model, toy_network
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 from wikilm.model import scoring
 from wikilm.model.store import save_model
@@ -21,7 +21,7 @@ def article(length, seed=0):
 
 
 def losses_of(network, *articles):
-    return list(scoring.article_losses(network, articles))
+    return list(scoring.article_losses(alone(network), articles))
 
 
 def test_the_probabilities_sum_to_one(shape):

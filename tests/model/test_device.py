@@ -1,11 +1,12 @@
 import re
+from types import ModuleType
 
 import pytest
 import torch
 
 from wikilm.errors import WikilmError
 from wikilm.model import device
-from wikilm.model.device import choose_device
+from wikilm.model.device import choose_device, fp32_precision
 
 CUDA_13 = ["sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120"]
 SMI = """#!/bin/sh
@@ -45,12 +46,13 @@ def machine(monkeypatch, tmp_path):
     [
         ({}, "cpu"),
         ({"gpus": 2}, "cuda"),
-        ({"apple": True}, "mps"),
+        ({"apple": True}, "cpu"),
+        ({"apple": True, "asked": "mps"}, "mps"),
         ({"gpus": 2, "asked": " CPU "}, "cpu"),
         ({"gpus": 2, "asked": "cuda:1"}, "cuda:1"),
     ],
 )
-def test_the_fastest_device_is_chosen_unless_one_is_named(machine, facts, chosen):
+def test_an_nvidia_gpu_or_the_cpu_is_chosen_unless_a_device_is_named(machine, facts, chosen):
     machine(**facts)
     assert choose_device() == torch.device(chosen)
 
@@ -94,3 +96,11 @@ def test_a_card_that_torch_cannot_use_gets_its_cause_and_the_build_that_works(
     machine(asked="cuda", **facts)
     with pytest.raises(WikilmError, match=message):
         choose_device()
+
+
+def test_the_precision_of_cudnn_is_set_even_where_a_module_hides_its_switch(monkeypatch):
+    switch = torch.backends.cudnn.rnn
+    monkeypatch.setattr(torch.backends.cudnn, "rnn", ModuleType("rnn"))
+    with fp32_precision(torch.device("cuda"), "ieee"):
+        assert switch.fp32_precision == torch.backends.cuda.matmul.fp32_precision == "ieee"
+    assert switch.fp32_precision == "tf32"

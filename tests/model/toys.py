@@ -8,8 +8,10 @@ from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, Vocabulary
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig
+from wikilm.model.mixture import Model
 from wikilm.model.network import build_network
 from wikilm.model.origin import Origin
+from wikilm.model.scoring import Reader
 
 WORDS = ["the", "river", "flows", "into", "sea", ".", ",", "The", "is", "long", "café", "north"]
 ORIGIN = Origin("0123456789abcdef", "data", "code", {"hidden": 16})
@@ -50,12 +52,14 @@ def parrot(**shape):
     return model
 
 
-@torch.no_grad()
+def alone(network):
+    """Scoring ids needs no vocabulary."""
+    return Model(network, None)
+
+
 def predict(network, ids):
     """What may follow each token, read as training reads them: in one stream."""
-    tokens = torch.tensor(ids)
-    outputs, _ = network(tokens[:, None], network.initial_state(1))
-    return network.head.predict(outputs[:, 0], tokens, network.head.new_memory(), len(ids))
+    return Reader(alone(network)).read(torch.tensor(ids)[:, None]).predict(torch.arange(len(ids)))
 
 
 @torch.no_grad()

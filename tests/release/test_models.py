@@ -11,6 +11,7 @@ import pytest
 
 import wikilm
 from tests.release.recorded import EXPECTED, FIXTURES, ROUNDING, read_json
+from wikilm.pipeline.defaults import params_file
 
 RUN, SCORE = EXPECTED["run"]["id"], EXPECTED["score"]
 SENTENCES = [json.loads(line) for line in (FIXTURES / "rules.jsonl").read_bytes().splitlines()]
@@ -83,7 +84,7 @@ def test_a_stored_run_can_be_registered_and_loaded_from_elsewhere(store, tmp_pat
 
 
 def test_sync_finds_the_stored_run_of_a_stored_model(store, command):
-    (store.parent / "params.yaml").write_bytes((FIXTURES / "params.yaml").read_bytes())
+    (store.parent / "params.yaml").write_text(params_file(), encoding="utf-8")
     status, output = command("sync")
     assert status == 0
     assert f"runs:/{RUN}" in output

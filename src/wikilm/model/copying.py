@@ -6,7 +6,7 @@ positions and a sentinel, which stands for the softmax over the vocabulary. This
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import torch
@@ -41,6 +41,7 @@ class PointerAttention:
     keys: Tensor  # [batch, positions, KEY], without gradient
     tokens: Tensor  # [batch, MATCHES - 1 + positions]
     reach: Tensor  # [batch, time]: how many positions back the article and the window go
+    now: Tensor  # [time]: the position of each query
 
     @classmethod
     def of(
@@ -59,14 +60,15 @@ class PointerAttention:
         positions = torch.arange(keys.shape[1], device=keys.device)
         starts = (positions * (text[:, MATCHES - 1 :] == end_id)).cummax(dim=1).values
         reach = (positions - starts)[:, -len(tokens) :].clamp(max=window)
-        return cls(units * sharpness, scalars, keys, text, reach)
+        return cls(units * sharpness, scalars, keys, text, reach, positions[-len(tokens) :])
 
-    def last(self, time: int) -> "PointerAttention":
-        return replace(
-            self,
-            queries=self.queries[:, -time:],
-            scalars=self.scalars[:, -time:],
-            reach=self.reach[:, -time:],
+    def select(self, lanes: Tensor, times: Tensor) -> "PointerAttention":
+        """These times of these lanes of the batch."""
+        queries, scalars, reach = (
+            each[lanes[:, None], times] for each in (self.queries, self.scalars, self.reach)
+        )
+        return PointerAttention(
+            queries, scalars, self.keys[lanes], self.tokens[lanes], reach, self.now[times]
         )
 
     @property
@@ -79,17 +81,16 @@ class PointerAttention:
 
         Each is [batch, time, positions - 1], and false outside the article and the window.
         """
-        time, positions = self.queries.shape[1], self.keys.shape[1]
-        run = self._visible
+        run, positions = self._visible, self.keys.shape[1]
         for length in range(1, MATCHES + 1):
             tokens = self.tokens[:, MATCHES - length :][:, :positions]
-            run = run & (tokens[:, -time:, None] == tokens[:, None, :-1])
+            run = run & (tokens[:, self.now, None] == tokens[:, None, :-1])
             yield run
 
     @cached_property
     def _distances(self) -> Tensor:
-        numbers = torch.arange(self.keys.shape[1], dtype=torch.int32, device=self.keys.device)
-        return numbers[-self.queries.shape[1] :, None] - numbers[:-1]
+        earlier = torch.arange(self.keys.shape[1] - 1, dtype=torch.int32, device=self.keys.device)
+        return self.now[:, None].int() - earlier
 
     @cached_property
     def _visible(self) -> Tensor:

@@ -24,10 +24,13 @@ _say_once = cache(say)
 
 
 def choose_device() -> torch.device:
-    """The device that WIKILM_DEVICE names, or else the fastest one there is."""
+    """The device that WIKILM_DEVICE names, or else an NVIDIA GPU, or else the CPU.
+
+    Apple's GPU has to be named: it keeps a graph for every shape, and each generated token has a new one.
+    """
     name = os.environ.get("WIKILM_DEVICE", "").strip().lower() or "auto"
     if name == "auto":
-        return _fastest()
+        return _default_device()
     if not re.fullmatch(r"cpu|mps|cuda(:(0|[1-9][0-9]?))?", name):
         raise WikilmError(f"WIKILM_DEVICE={name} is not a device; use auto, cpu, cuda, cuda:N or mps")
     device = torch.device(name)
@@ -40,7 +43,8 @@ def choose_device() -> torch.device:
 def fp32_precision(device: torch.device, precision: str) -> Iterator[None]:
     """On CUDA, compute fp32 products in full ("ieee"), or with the digits of fp16 ("tf32")."""
     backends: Any = torch.backends
-    switches = [backends.cuda.matmul, backends.cudnn.rnn] if device.type == "cuda" else []
+    # On some versions of torch, a module of the same name hides the switch `backends.cudnn.rnn`.
+    switches = [backends._FP32Precision("cuda", op) for op in ("matmul", "rnn") if device.type == "cuda"]
     before = [(switch, switch.fp32_precision) for switch in switches if switch.fp32_precision != precision]
     for switch, _ in before:
         switch.fp32_precision = precision
@@ -51,12 +55,10 @@ def fp32_precision(device: torch.device, precision: str) -> Iterator[None]:
             switch.fp32_precision = value
 
 
-def _fastest() -> torch.device:
+def _default_device() -> torch.device:
     seen = torch.cuda.is_available()
     if seen and not _why_unsupported(0):
         return torch.device("cuda")
-    if torch.backends.mps.is_available():
-        return torch.device("mps")
     hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
     if seen or (_has_driver() and not hidden):
         reason = _why_unusable(torch.device("cuda"))
