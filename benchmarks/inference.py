@@ -16,8 +16,8 @@ from wikilm.corpus.words.tokenizer import Tokenizer
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.inference.generation import Sampling, Writer
 from wikilm.model.catalog import NetworkConfig
-from wikilm.model.head import CPU_BLOCK
 from wikilm.model.lstm import LSTM
+from wikilm.model.mixture import Model
 from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
 
@@ -38,8 +38,8 @@ def least_seconds(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
 
 
 def bare_products(network: Network, tokens: int) -> Callable[[], None]:
-    """Every weight matrix times every token, in the scorer's blocks, with no recurrence, softmax or bias."""
-    rows, words = CPU_BLOCK
+    """Every weight matrix times every token, in small blocks, with no recurrence, softmax or bias."""
+    rows, words = 512, 1024
     blocks = [
         (torch.randn(rows, block.shape[1]), block.T, torch.empty(rows, len(block)))
         for weight in network.parameters()
@@ -61,14 +61,16 @@ def scoring_row(embedding: int) -> str:
     network = LSTM(NetworkConfig(WORDS, HIDDEN, embedding)).eval()
     articles = [np.random.default_rng(length).integers(WORDS, size=length) for length in ARTICLE_LENGTHS]
     tokens = sum(map(len, articles))
-    ours, bare = least_seconds(lambda: total_loss(network, articles), bare_products(network, tokens))
+    ours, bare = least_seconds(
+        lambda: total_loss(Model(network, None), articles), bare_products(network, tokens)
+    )
     return f"| {embedding} | {tokens / ours:,.0f} | {ours:.2f} s | {bare:.2f} s | {ours / bare:.2f} |"
 
 
 def generation_rows() -> list[str]:
     tokens = [*SPECIALS, *(f"w{number}" for number in range(WORDS - len(SPECIALS)))]
     vocabulary = Vocabulary(tokens, np.ones(WORDS, dtype=np.int64), Tokenizer("words", False, "en"))
-    writer = Writer(LSTM(NetworkConfig(WORDS, HIDDEN, HIDDEN)).eval(), vocabulary, Sampling())
+    writer = Writer(Model(LSTM(NetworkConfig(WORDS, HIDDEN, HIDDEN)).eval(), vocabulary), Sampling())
     seconds = [least_seconds(lambda: list(writer.write(STRETCH)), rounds=1)[0] for _ in range(16)]
     return [
         f"| {number * STRETCH + 1:,} to {(number + 1) * STRETCH:,} | {seconds[number] / STRETCH * 1000:.2f} |"

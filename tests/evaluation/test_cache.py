@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.model.toys import obvious_scores, toy_network
+from tests.model.toys import alone, obvious_scores, toy_network
 from wikilm.evaluation.cache import Cache
 from wikilm.model import scoring
 
@@ -9,7 +9,7 @@ from wikilm.model import scoring
 def fill(cache, network, articles):
     for batch in scoring.batches(articles):
         cache.forget()
-        for window in scoring.score_windows(network, batch):
+        for window in scoring.score_windows(alone(network), batch):
             cache.add(window)
     return cache
 

@@ -107,7 +107,9 @@ def test_what_a_writer_keeps_stops_growing(shape):
     writer, sizes = toy_model(**shape).writer(Sampling()), []
     for _ in range(2):
         list(writer.write(40))
-        sizes.append({name: kept.shape for name, kept in (writer._state | writer._memory).items()})
+        sizes.append(
+            {name: kept.shape for name, kept in (writer._reader._state | writer._reader._memory).items()}
+        )
     assert sizes[0] == sizes[1]
 
 

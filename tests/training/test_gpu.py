@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from tests.model.toys import SHAPES, obvious_scores, toy_model, toy_network
+from tests.model.toys import SHAPES, alone, obvious_scores, toy_model, toy_network
 from tests.training.corpora import KINDS, job_on, run
 from tests.training.test_train import run_until
 from wikilm.errors import WikilmError
@@ -104,14 +104,16 @@ def test_the_profile_blames_a_heavy_model(corpus, tmp_path):
 def test_scores_equal_the_slow_way_on_the_cpu(shape):
     articles = [np.random.default_rng(length).integers(3, 5000, size=length) for length in (3, 600, 257)]
     expected = [obvious_scores(toy_network(5000, layers=2, **shape), ids)[0] for ids in articles]
-    scored = list(article_losses(toy_network(5000, layers=2, **shape).cuda(), articles))
+    scored = list(article_losses(alone(toy_network(5000, layers=2, **shape).cuda()), articles))
     assert np.concatenate(scored) == pytest.approx(np.concatenate(expected), abs=1e-3)
 
 
 def test_the_cache_gives_the_cpus_loss():
     def loss(device):
         cache = Cache(100, weights=[0.2])
-        for window in score_windows(toy_network(30).to(device), [np.arange(600) % 30, np.arange(50) % 7]):
+        for window in score_windows(
+            alone(toy_network(30).to(device)), [np.arange(600) % 30, np.arange(50) % 7]
+        ):
             cache.add(window)
         return cache.loss
 

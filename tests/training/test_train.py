@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import torch
 
+from tests.model.toys import alone
 from tests.training.corpora import COPYING, KINDS, job_on, run, weight_bytes, write_corpus
 from tests.windows import windows_files
 from wikilm.errors import WikilmError
@@ -216,7 +217,7 @@ def test_it_stops_early_when_validation_stalls(corpus, tmp_path, best_at_20):
 def test_validation_is_the_exact_perplexity_of_whole_articles(corpus, tmp_path):
     job = job_on(corpus, tmp_path, eval_tokens=120)
     trained = run(job)
-    loss, tokens = total_loss(trained.network, [article.ids for article in job.valid.articles()][:2])
+    loss, tokens = total_loss(alone(trained.network), [article.ids for article in job.valid.articles()][:2])
     assert trained.metrics["best_valid_perplexity"] == pytest.approx(torch.e ** (loss / tokens))
 
 

@@ -44,7 +44,7 @@ class Cache:
         similarity = (queries @ keys.T).masked_fill_((age < 1) | (age > self._states), -torch.inf)
         hits = (targets[:, None] == words).float()
 
-        model, weights = np.exp(-window.losses), np.array(self._weights)[:, None]
+        model, weights = np.exp(-window.losses.mixture), np.array(self._weights)[:, None]
         for losses, sharpness in zip(self._losses, self._sharpnesses, strict=True):
             recalled = (similarity * sharpness).softmax(dim=1).mul_(hits).sum(dim=1).cpu().double().numpy()
             if not len(old_keys):  # an article's first word has nothing to recall

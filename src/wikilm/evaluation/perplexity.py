@@ -17,7 +17,6 @@ from wikilm.evaluation.scores import ArticleScore, Scores
 from wikilm.formats.checksums import read_table
 from wikilm.formats.id_shards import EncodedArticle, Split
 from wikilm.model.mixture import Model
-from wikilm.model.network import Network
 from wikilm.model.scoring import batches, score_windows
 from wikilm.model.spelling import Spelling
 from wikilm.progress import Advance, progress, say
@@ -80,7 +79,7 @@ def evaluate(
         total = min(split.tokens, params.max_tokens or split.tokens)
         with progress(f"evaluate {split.name}", total, "tokens") as advance:
             articles = split.articles(params.max_tokens)
-            scored = score_split(network, articles, spelling, advance, cache, cached_tokens)
+            scored = score_split(model, articles, spelling, advance, cache, cached_tokens)
         if scored.tokens < split.tokens:
             say(
                 f"evaluate: evaluate.max_tokens limits {split.name} to {scored.tokens:,} of its "
@@ -113,7 +112,7 @@ def evaluate(
             articles = _as_parent_reads(
                 valid_split.articles(params.max_tokens), vocabulary, parent.vocabulary
             )
-            before = score_split(parent.network, articles, spelling, advance)
+            before = score_split(parent, articles, spelling, advance)
         metrics["parent_valid_perplexity"] = before.perplexity
         metrics["parent_valid_bits_per_byte"] = before.bits_per_byte
     sizes = {
@@ -132,7 +131,7 @@ def evaluate(
 
 
 def score_split(
-    network: Network,
+    model: Model,
     articles: Iterable[EncodedArticle],
     spelling: Spelling | None,
     advance: Advance,
@@ -140,18 +139,18 @@ def score_split(
     cached_tokens: float = math.inf,
 ) -> SplitScore:
     """The cache is shown the articles that start within the first `cached_tokens`."""
-    words = network.config.words
+    words = model.network.config.words
     score = SplitScore([], np.zeros(words, dtype=np.int64), np.zeros(words))
     for batch in batches(articles):
         starts = np.cumsum([score.tokens, *(len(article.ids) for article in batch)])
         totals = [0.0] * len(batch)
-        for window in score_windows(network, [article.ids for article in batch]):
+        for window in score_windows(model, [article.ids for article in batch]):
             targets = window.targets.cpu().numpy()
             np.add.at(score.seen, targets, 1)
-            np.add.at(score.losses, targets, window.losses)
-            totals[window.article] += float(window.losses.sum())
+            np.add.at(score.losses, targets, window.losses.mixture)
+            totals[window.article] += float(window.losses.mixture.sum())
             if starts[window.article] == 0:
-                score.first_article += window.losses.tolist()
+                score.first_article += window.losses.mixture.tolist()
             if cache and starts[window.article] < cached_tokens:
                 cache.add(window)
             advance(len(targets))

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wikilm.corpus.words.vocabulary import UNKNOWN_ID, Vocabulary
+from wikilm.corpus.words.vocabulary import UNKNOWN_ID
 from wikilm.errors import WikilmError
 from wikilm.model.head import Prediction
-from wikilm.model.network import Network
-from wikilm.model.scoring import WINDOW
+from wikilm.model.mixture import Model
+from wikilm.model.scoring import WINDOW, Reader
 
 # Left alone, a model that copies falls into loops, and takes up its own inventions until it has lost the
 # subject. These steer it, and scores are not touched by them.
@@ -58,12 +58,12 @@ class Sampling:
 class Writer:
     """One growing text, which a person and the network may add to in turn."""
 
-    def __init__(self, network: Network, vocabulary: Vocabulary, sampling: Sampling) -> None:
+    def __init__(self, model: Model, sampling: Sampling) -> None:
+        network, vocabulary = model.network, model.vocabulary
         self._network, self._vocabulary, self._sampling = network, vocabulary, sampling
         self._random = np.random.default_rng(sampling.seed)
         self._detokenizer = vocabulary.detokenizer()
-        self._state = network.initial_state(1)
-        self._memory = network.head.new_memory()
+        self._reader = Reader(model)
         self._unread = [vocabulary.end_id]
         self._weights = torch.ones(1, device=network.device)  # of the tokens that may be copied, read or not
 
@@ -85,28 +85,22 @@ class Writer:
         self._unread += ids
         self._weights = torch.cat([self._weights, self._weights.new_full([len(ids)], weight)])
 
-    @torch.no_grad()
     def _next_logits(self) -> np.ndarray:
-        network = self._network
-        for tokens in torch.tensor(self._unread, device=network.device).split(WINDOW):
-            outputs, self._state = network(tokens[:, None], self._state)
-            prediction = network.head.predict(outputs[:, 0], tokens, self._memory, 1)
-        logits = steered(prediction, self._weights)[0]
-        self._unread, self._weights = [], self._weights[-network.config.copy_window - 1 :]
+        for tokens in torch.tensor(self._unread).split(WINDOW):
+            reading = self._reader.read(tokens[:, None])
+        logits = steered(reading.predict(torch.tensor([len(tokens) - 1])), self._weights)[0]
+        self._unread, self._weights = [], self._weights[-self._network.config.copy_window - 1 :]
         return logits.cpu().numpy()
 
 
 def steered(prediction: Prediction, weights: Tensor) -> Tensor:
-    """Log probabilities [time, words] that copy neither the last token nor one that followed the last two.
+    """Log probabilities [1, words] that copy neither the last token nor one that followed the last two.
 
     Each token read has a weight. The weights share out what is copied, and do not add to it.
     """
-    if not (attention := prediction.attention):
-        return prediction.softmax
-    pointers = prediction.pointers
+    pointers, matches = prediction.pointers, prediction.matches
     weighted = pointers * weights[len(weights) - pointers.shape[1] :]
     weighted *= pointers.sum(dim=1, keepdim=True) / weighted.sum(dim=1, keepdim=True).clamp_(min=1e-30)
-    _, after_two, after_three = (prediction.by_word(run[0].to(pointers.dtype)) for run in attention.runs())
-    copied = prediction.by_word(weighted).masked_fill_(after_two > 0, 0)
-    copied.scatter_(1, attention.tokens[0, -len(copied) :, None].long(), 0)
-    return (prediction.mixed(copied) - REPEAT_COST * after_three).log_softmax(dim=1)
+    copied = prediction.by_word(weighted).masked_fill_(prediction.by_word(matches >= 2) > 0, 0)
+    copied.scatter_(1, prediction.offered[:, -1:], 0)
+    return (prediction.mixed(copied) - REPEAT_COST * prediction.by_word(matches >= 3)).log_softmax(dim=1)

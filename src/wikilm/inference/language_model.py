@@ -9,7 +9,7 @@ import torch
 from wikilm.errors import WikilmError
 from wikilm.inference.generation import Sampling, Writer
 from wikilm.model.mixture import Model
-from wikilm.model.scoring import total_loss
+from wikilm.model.scoring import Reader, total_loss
 
 EXPLAINED_AT_ONCE = 64  # tokens, each with the whole vocabulary's probabilities
 
@@ -55,31 +55,33 @@ class LanguageModel(Model):
 
     def writer(self, sampling: Sampling) -> Writer:
         """Start a text that is written in turns, word by word."""
-        return Writer(self.network, self.vocabulary, sampling)
+        return Writer(self, sampling)
 
     def score(self, text: str) -> Score:
         """The exact perplexity of `text`, read as one article."""
         ids = self._article(text)
-        loss, count = total_loss(self.network, [ids])
+        loss, count = total_loss(self, [ids])
         return Score(math.exp(loss / count), count, float(np.mean(ids == self.vocabulary.unknown_id)))
 
-    @torch.no_grad()
     def explain(self, text: str, alternatives: int = 5) -> list[Explained]:
         """What `score` sums up, token by token."""
-        network, head, vocabulary = self.network, self.network.head, self.vocabulary
-        ids = torch.tensor([head.end_id, *self._article(text)], device=network.device)
-        state, memory, detokenizer = network.initial_state(1), head.new_memory(), vocabulary.detokenizer()
+        vocabulary = self.vocabulary
+        ids = torch.tensor([vocabulary.end_id, *self._article(text)], device=self.network.device)
+        reader, detokenizer = Reader(self), vocabulary.detokenizer()
         explained: list[Explained] = []
         for inputs, targets in zip(
             ids[:-1].split(EXPLAINED_AT_ONCE), ids[1:].split(EXPLAINED_AT_ONCE), strict=True
         ):
-            outputs, state = network(inputs[:, None], state)
-            prediction = head.predict(outputs[:, 0], inputs, memory, len(inputs))
+            reading, at = reader.read(inputs[:, None]), torch.arange(len(inputs))
+            prediction = reading.predict(at)
             stop = len(explained) + len(inputs)
             first = stop - prediction.pointers.shape[1]  # in `ids`, of the earliest token on offer
-            for target, logs, places in zip(
-                targets.tolist(), prediction.log_probabilities, prediction.pointers, strict=True
-            ):
+            parts = (
+                reading.log_probabilities(at, prediction),
+                prediction.log_probabilities,
+                prediction.pointers,
+            )
+            for target, logs, network_logs, places in zip(targets.tolist(), *parts, strict=True):
                 copies = places * (ids[first:stop] == target)
                 loss, copied = -logs[target].item(), copies.sum().item()
                 best = logs.topk(min(alternatives, len(logs)))
@@ -89,7 +91,7 @@ class LanguageModel(Model):
                         text=detokenizer.add(target),
                         loss=loss,
                         alternatives=list(zip(words, best.values.exp().tolist(), strict=True)),
-                        copied=min(copied * math.exp(loss), 1) if copied else 0,
+                        copied=min(copied * math.exp(-network_logs[target]), 1) if copied else 0,
                         source=first + int(copies.argmax()) - 1 if copied else None,
                     )
                 )

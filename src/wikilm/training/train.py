@@ -11,6 +11,7 @@ from pathlib import Path
 from wikilm.errors import WikilmError
 from wikilm.model.device import choose_device
 from wikilm.model.finetuning import inherit
+from wikilm.model.mixture import Model
 from wikilm.model.network import Network
 from wikilm.model.scoring import total_loss
 from wikilm.model.store import network_with, read_model
@@ -200,7 +201,9 @@ def _row(state: RunState, metrics: dict[str, float]) -> Row:
 def _validate(job: Job, network: Network, world: World, step: int) -> float:
     """The exact perplexity of the validation articles, which the ranks take in turns."""
     articles = islice(job.valid.articles(job.params.eval_tokens), world.rank, None, world.size)
-    loss, tokens = world.total(*total_loss(network, (article.ids for article in articles)))
+    loss, tokens = world.total(
+        *total_loss(Model(network, job.vocabulary), (article.ids for article in articles))
+    )
     return math.exp(_checked(loss / tokens, job, step))
 
 
