@@ -1,40 +1,66 @@
-"""Open a trained model, wherever it is kept."""
+"""Open a trained model by any of its names."""
 
 import logging
 import os
-import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
+from wikilm.errors import WikilmError
+from wikilm.formats.files import MANIFEST
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.store import load_model
-from wikilm.pipeline.paths import MODEL
+from wikilm.pipeline.paths import MODEL, STATE, find_project
+
+WORKSPACE = "workspace"
 
 
-def load(source: str | os.PathLike[str] = MODEL) -> LanguageModel:
-    """Load a model folder, an MLflow run (`runs:/ID`, or the id) or an MLflow model (`models:/NAME/1`)."""
+def load(source: str | os.PathLike[str] = WORKSPACE) -> LanguageModel:
+    """Load the project's model, or that of a folder, a DVC experiment, a commit, or MLflow.
+
+    In MLflow, name a run (by its name, its id or `runs:/ID`), `models:/NAME/1` or `models:/NAME@champion`.
+    """
     with model_folder(source) as folder:
         return load_model(folder)
 
 
 @contextmanager
 def model_folder(source: str | os.PathLike[str]) -> Iterator[Path]:
-    """The model's folder. One from MLflow is downloaded for the length of the block."""
-    name = os.fspath(source)
-    if re.fullmatch("[0-9a-f]{32}", name) and not Path(name).exists():
-        name = f"runs:/{name}"
-    if not name.startswith(("runs:/", "models:/")):
+    """The model's folder. One from DVC's cache or from MLflow lasts for the length of the block."""
+    name = _workspace() if source == WORKSPACE else source
+    if not isinstance(name, str) or is_model_folder(name):
         yield Path(name).expanduser()
         return
-    with tempfile.TemporaryDirectory() as scratch:
-        with _borrowed_mlflow():
-            from wikilm.tracking.downloads import download
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # Windows, if it is mapped
+        folder = None
+        if find_spec("mlflow"):  # a bare image has none
+            with _borrowed_mlflow():
+                from wikilm.tracking.downloads import download
 
-            folder = download(name, Path(scratch))
-        yield folder
+                folder = download(name, Path(scratch))
+        if not folder and not Path(name).exists():
+            raise WikilmError(
+                f"there is no model at {name}, and no experiment, commit or MLflow run has that name; "
+                "check the path, run `wikilm compare --all` for the names, or train one with `dvc repro`"
+            )
+        yield folder or Path(name)
+
+
+def is_model_folder(name: str) -> bool:
+    with suppress(OSError, RuntimeError):  # it is no path at all
+        return (Path(name).expanduser() / MANIFEST).exists()
+    return False
+
+
+def _workspace() -> str | Path:
+    """The project's model folder. While training is under way or stopped there is none, but a run."""
+    root = find_project() or Path()
+    if not (root / MODEL / MANIFEST).exists() and (unfinished := list((root / STATE).rglob("mlflow-run"))):
+        return f"runs:/{max(unfinished, key=lambda file: file.stat().st_mtime).read_text()}"
+    return root / MODEL
 
 
 @contextmanager

@@ -6,7 +6,9 @@ import psutil
 import pytest
 import requests
 
+import wikilm
 from tests.projects import Project, free_port, read_until, wait_for
+from wikilm.formats.files import remove
 from wikilm.pipeline.params import FIELDS
 from wikilm.pipeline.stopping import is_running
 
@@ -30,7 +32,7 @@ def test_a_training_is_one_run_that_holds_its_params_curves_results_and_provenan
     assert tags.keys() >= {"version.torch", "hardware.cpu", "hardware.device", "sample.prompts"}
     [dataset] = [given.dataset for given in client.get_run(run.info.run_id).inputs.dataset_inputs]
     assert (dataset.name, dataset.digest) == ("sample-wiki.xml", origin["data"])
-    for folder in ("checkpoints/best", "checkpoints/last", "samples", "plots"):
+    for folder in ("checkpoints/best", "samples", "plots"):
         assert client.list_artifacts(run.info.run_id, folder)
 
 
@@ -66,6 +68,7 @@ def test_the_ui_serves_the_projects_runs_and_leaves_no_process_behind(trained):
     port = free_port()
     with trained.start("wikilm", "ui", "--port", port, "--no-browser", "--host", "hub.example.org") as ui:
         assert read_until(ui, "/#/experiments/").startswith(f"http://127.0.0.1:{port}/#/experiments/1/runs?")
+        assert read_until(ui, "The model here").endswith("?workflowType=machine_learning\n")
         found = requests.post(
             f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/search", json={"experiment_ids": ["1"]}, timeout=60
         )
@@ -77,6 +80,28 @@ def test_the_ui_serves_the_projects_runs_and_leaves_no_process_behind(trained):
         assert "in use" in trained.run("wikilm", "ui", "--port", port, "--no-browser", ok=False)
 
         children = psutil.Process(ui.pid).children(recursive=True)
+        assert not any(
+            "mlflow.db" in " ".join(child.cmdline()) for child in children
+        )  # a URI may hold a password
         ui.terminate()
         assert ui.wait() == 0
         wait_for(lambda: not any(map(is_running, children)))
+
+
+def test_every_name_of_a_model_opens_it(trained, monkeypatch):
+    [run], expected = trained.runs(), wikilm.load(trained.root / "model").generate()
+    head = trained.run("git", "rev-parse", "HEAD").strip()
+    trained.run(
+        "git", "update-ref", f"refs/exps/{head[:2]}/{head[2:]}/wide", head
+    )  # as DVC keeps an experiment
+    monkeypatch.chdir(trained.root / "stages")
+    for name in ("workspace", "../model", "HEAD", head[:7], "wide", run.info.run_name, run.info.run_id):
+        assert wikilm.load(name).generate() == expected
+    remove(trained.root / ".dvc/cache")
+    for name, message in (
+        ("HEAD~", "has no model"),
+        ("wide", "not in DVC's cache"),
+        ("wode", "no experiment"),
+    ):
+        with pytest.raises(wikilm.WikilmError, match=message):
+            wikilm.load(name)

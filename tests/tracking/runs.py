@@ -23,7 +23,8 @@ API = "/api/2.0/mlflow-artifacts/artifacts"
 
 def train_stage(after=lambda event: None, key="0123abcd", **changes):
     """`after` sees each event once the tracker has."""
-    job = job_on(Path("data"), Path(f"scratch-{key}"), **changes)
+    Path(".wikilm").mkdir(exist_ok=True)
+    job = job_on(Path("data"), Path(".wikilm", key), **changes)
     origin = Origin(key, "data", "code", asdict(job.params))
     with live_run(origin, BLOCKS, job.scratch) as tracker:
         trained = run(job, lambda event: (tracker.listen(event), after(event)))

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import mlflow
@@ -16,6 +17,7 @@ from wikilm.formats.files import write_json, write_text
 from wikilm.tracking import live
 from wikilm.tracking.runs import add_to_run, sync
 from wikilm.tracking.store import connect
+from wikilm.tracking.uploads import Outbox
 from wikilm.training.checkpoints import read_weights
 from wikilm.training.job import Saved
 
@@ -28,8 +30,8 @@ def test_a_running_run_gives_its_best_checkpoint_to_someone_who_has_nothing_else
     def look(event):
         if isinstance(event, Saved) and event.step == 20:
             run = only_run(store)
-            wait_for(lambda: not list(Path(".wikilm").rglob("*.*")), 30)
-            assert artifacts(store, run, "checkpoints/last") == ["step-000000020.safetensors"]
+            wait_for(lambda: not list(Path(".wikilm/outbox").rglob("*.*")), 30)
+            assert artifacts(store, run, "checkpoints/best") == ["step-000000020.safetensors"]
             Path("data").rename("away")
             seen.append((wikilm.load(f"runs:/{run.info.run_id}"), read_weights(event.best)))
             Path("away").rename("data")
@@ -39,12 +41,13 @@ def test_a_running_run_gives_its_best_checkpoint_to_someone_who_has_nothing_else
     torch.testing.assert_close(dict(model.network.state_dict()), weights, rtol=0, atol=0)
     assert model.generate("w5", 3).startswith("w5 w")
     run = only_run(store)
-    assert artifacts(store, run, "checkpoints/last") == ["step-000000030.safetensors"]
+    assert artifacts(store, run, "checkpoints/best") == ["step-000000030.safetensors"]
+    assert artifacts(store, run, "checkpoints/last") == []  # it is the same step
     assert run.data.params["filter.duplicates"] == "near"
     assert not Path(".wikilm/outbox").exists()
 
 
-def test_a_stopped_run_sends_its_last_checkpoint_and_keeps_counting_its_time(store):
+def test_a_stopped_run_can_be_used_at_once_and_keeps_counting_its_time(store, capsys):
     def stop(event):
         if isinstance(event, Saved) and event.step == 20:
             raise KeyboardInterrupt
@@ -53,7 +56,8 @@ def test_a_stopped_run_sends_its_last_checkpoint_and_keeps_counting_its_time(sto
         train_stage(stop)
     stopped = only_run(store)
     assert stopped.info.status == "KILLED"
-    assert artifacts(store, stopped, "checkpoints/last") == ["step-000000020.safetensors"]
+    assert wikilm.load().generate("w5", 3).startswith("w5 w")  # though there is no model/
+    assert "best checkpoint, of step 20" in capsys.readouterr().err
     store.log_points(stopped.info.run_id, [("train_seconds", 1000, 20)])
     train_stage()
     assert 1000 < only_run(store).data.metrics["train_seconds"] < 1100
@@ -79,7 +83,7 @@ def test_checkpoints_that_did_not_arrive_outlive_the_stage_and_sync_sends_them(s
         server.refuses = lambda name: "/step-" in name
         train_stage()
         assert "wikilm sync" in capsys.readouterr().err
-        shutil.rmtree("scratch-0123abcd")
+        shutil.rmtree(".wikilm/0123abcd")
         server.refuses = lambda name: False
         sync(BLOCKS)
         run = only_run(connect())
@@ -132,3 +136,29 @@ def test_evaluating_again_updates_the_run_and_a_new_model_gets_no_old_results(st
     write_json(Path("dvc.lock"), {"stages": {"train": train, "evaluate": evaluate}})
     assert "evaluate" in sync(BLOCKS)[1]
     assert "test_perplexity" not in store.find("another").data.metrics
+
+
+def test_a_last_checkpoint_is_kept_only_while_it_is_later_than_the_best(store):
+    outbox = Outbox(store, run := store.client.create_run(store.experiment))
+    for step in "1234":
+        write_text(Path(f"step-{step}.safetensors"), step)
+    for best, last, kept in (("1", "2", "12"), ("1", "3", "13"), ("4", "4", "4")):
+        outbox.put_checkpoints(
+            {"best": Path(f"step-{best}.safetensors"), "last": Path(f"step-{last}.safetensors")}
+        )
+        outbox.send()
+        files = Path("mlruns", run.info.run_id).rglob("*.safetensors")
+        assert "".join(sorted(file.read_text() for file in files)) == kept
+
+
+def test_a_server_learns_neither_the_home_folder_nor_the_name_of_the_machine(store, monkeypatch):
+    monkeypatch.setenv("HOME", home := str(Path.cwd() / "ada"))
+    monkeypatch.setattr("platform.node", lambda: "adas-laptop")
+    monkeypatch.setitem(BLOCKS, "ingest", {"source": f"{home}/wiki.xml"})
+    with file_server(store, monkeypatch) as server:
+        train_stage()
+    run = store.client.get_run(only_run(connect()).info.run_id)
+    assert run.data.params["ingest.source"] == "~/wiki.xml"
+    sent = str(run.to_proto()).encode() + b"".join(server.files.values())
+    for private in (home, "adas-laptop", tempfile.gettempdir() + os.sep, str(Path(wikilm.__file__).parent)):
+        assert private.encode() not in sent

@@ -22,6 +22,7 @@ PREDICT = """
 import sys, mlflow, pandas
 model = mlflow.pyfunc.load_model(sys.argv[1])
 print(ascii(model.predict(pandas.DataFrame({"prompt": ["The café"]}), params={"words": 9})))
+print(ascii(model.predict({"prompt": ["The café", "The"]}, params={"words": 9})))
 """
 
 
@@ -48,4 +49,5 @@ def test_a_transformer_of_subwords_runs_from_its_logged_code_and_asks_for_tokeni
     (tmp_path / "hidden/wikilm/__init__.py").write_text("raise ImportError")
     env = os.environ | {"PYTHONPATH": str(tmp_path / "hidden")}
     written = subprocess.check_output([sys.executable, "-c", PREDICT, package], env=env, text=True)
-    assert written.strip() == ascii([model.generate("The café", 9)])
+    expected = [model.generate(prompt, 9) for prompt in ("The café", "The")]
+    assert written.splitlines() == [ascii(expected[:1]), ascii(expected)]

@@ -1,9 +1,11 @@
 """Which store and experiment are used, and what is foreseen about them."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
+import traceback
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -155,3 +157,21 @@ def test_a_checkpoint_whose_run_logged_no_copy_window_loads_without_one(store):
     origin = read_json(path := next(Path("mlruns").rglob("origin.json")))
     write_json(path, origin | {"params": {k: v for k, v in origin["params"].items() if k not in later}})
     assert wikilm.load(only_run(store).info.run_id).network.config.copy_window == 0
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "http://me:hunter/two22@127.0.0.1:PORT",
+        "http://me:hunter@two22@127.0.0.1:PORT",
+        "http://127.0.0.1:PORT/?password=hunter%20two22",
+        "nosuchdriver://me:hunter/two22@127.0.0.1:PORT/db",
+        "nosuchdriver://127.0.0.1:PORT/db?user=me&sslpassword=hunter@two22",
+    ],
+)
+def test_no_part_of_a_password_is_printed(monkeypatch, uri):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri.replace("PORT", str(free_port())))
+    with pytest.raises(wikilm.WikilmError) as caught:
+        connect()
+    assert not re.search("hunter|two22", "".join(traceback.format_exception(caught.value)))

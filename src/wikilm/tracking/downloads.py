@@ -1,11 +1,12 @@
-"""A model folder out of MLflow. This only reads, and runs none of the code that was logged beside a model."""
+"""A model folder out of DVC's cache or MLflow. This only reads, and runs no code that was logged."""
 
 import os
 import re
 from dataclasses import replace
 from pathlib import Path
 
-import mlflow
+from mlflow.artifacts import download_artifacts
+from mlflow.entities import Run
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
@@ -15,9 +16,11 @@ from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import LARGEST
 from wikilm.model.origin import Origin
 from wikilm.model.store import WEIGHTS, network_with, save_model
+from wikilm.pipeline.paths import find_project
 from wikilm.progress import say
 from wikilm.tracking.packaging import NAME, logged_model
-from wikilm.tracking.store import Store, existing_client, explained, tracking_uri
+from wikilm.tracking.revisions import Revisions
+from wikilm.tracking.store import Store, existing_client, existing_store, explained, tracking_uri
 from wikilm.tracking.uploads import CHECKPOINTS, ORIGIN, VOCABULARY, transfer_timeout
 from wikilm.training.checkpoints import read_weights
 from wikilm.training.params import TrainParams
@@ -26,23 +29,35 @@ FIX = "look the run or model up in `wikilm ui`"
 ATTEMPTS = 3  # a running run may replace a checkpoint while we fetch it
 
 
-def download(uri: str, folder: Path) -> Path:
-    """Fetch a run's or a registered model into `folder`. The caller restores the MLFLOW_ variables."""
-    address = os.environ["MLFLOW_TRACKING_URI"] = tracking_uri()  # all that a models:/ URI goes by
+def download(name: str, folder: Path) -> Path | None:
+    """Fetch the model into `folder`, if anything has this name. The caller restores the MLFLOW_ variables."""
+    os.environ["MLFLOW_TRACKING_URI"] = tracking_uri()  # all that a models:/ URI goes by
+    with explained(f"cannot fetch {name}", FIX):
+        if name.startswith(("runs:/", "models:/")):
+            return _from_mlflow(name, folder)
+        if (root := find_project()) and (revisions := Revisions(root)).find(name):
+            return revisions.restore_model(name, folder)
+        if re.fullmatch("[0-9a-f]{32}", name):
+            return _from_mlflow(f"runs:/{name}", folder)
+        if (store := existing_store()) and (run := store.named(name)):
+            return _from_mlflow(f"runs:/{run.info.run_id}", folder)
+    return None
+
+
+def _from_mlflow(uri: str, folder: Path) -> Path:
     if not (client := existing_client()):
         raise WikilmError(
-            f"cannot fetch {uri}, since there is no MLflow store at {address}; "
+            f"cannot fetch {uri}, since there is no MLflow store at {tracking_uri()}; "
             "cd into the project that trained it, or set MLFLOW_TRACKING_URI"
         )
-    with explained(f"cannot fetch {uri}", FIX):
-        source = uri
+    source = uri
+    with transfer_timeout():
         if whole_run := re.fullmatch(f"runs:/([^/]+)(/{NAME})?/?", uri):
             run = client.get_run(whole_run[1])
             if not (logged := logged_model(client, run)):
                 return _from_checkpoint(Store(client, run.info.experiment_id), run, folder)
             source = f"models:/{logged.model_id}"
-        with transfer_timeout():
-            mlflow.artifacts.download_artifacts(source, dst_path=str(folder), tracking_uri=address)
+        download_artifacts(source, dst_path=str(folder), tracking_uri=client.tracking_uri)
     if not (weights := next(folder.rglob(WEIGHTS), None)):
         raise WikilmError(f"{uri} holds no wikilm model; {FIX}")
     return weights.parent
@@ -55,11 +70,10 @@ def checkpoint_model(checkpoint: Path, origin: Origin, vocabulary: Vocabulary) -
     return LanguageModel(network_with(config, read_weights(checkpoint)), vocabulary)
 
 
-def _from_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path) -> Path:
-    with transfer_timeout():
-        checkpoint = _best_checkpoint(store, run, folder)
-        for name in (ORIGIN, VOCABULARY):
-            store.files(run.info.artifact_uri).download_artifacts(name, str(folder))
+def _from_checkpoint(store: Store, run: Run, folder: Path) -> Path:
+    checkpoint = _best_checkpoint(store, run, folder)
+    for name in (ORIGIN, VOCABULARY):
+        store.files(run.info.artifact_uri).download_artifacts(name, str(folder))
     origin, vocabulary = Origin(**read_json(folder / ORIGIN)), Vocabulary.load(folder / VOCABULARY)
     model = checkpoint_model(checkpoint, origin, vocabulary)
     step = int(checkpoint.stem.removeprefix("step-"))
@@ -68,7 +82,7 @@ def _from_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path) -> Pa
     return folder / NAME
 
 
-def _best_checkpoint(store: Store, run: mlflow.entities.Run, folder: Path, attempts: int = ATTEMPTS) -> Path:
+def _best_checkpoint(store: Store, run: Run, folder: Path, attempts: int = ATTEMPTS) -> Path:
     files = store.files(run.info.artifact_uri)
     names = [file.path for file in files.list_artifacts(f"{CHECKPOINTS}/best")]
     if not names:

@@ -18,7 +18,7 @@ from mlflow.system_metrics.system_metrics_monitor import SystemMetricsMonitor
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
-from wikilm.formats.files import write_text
+from wikilm.formats.files import remove, write_text
 from wikilm.model.device import choose_device
 from wikilm.model.origin import Origin
 from wikilm.pipeline.freshness import Blocks
@@ -26,7 +26,16 @@ from wikilm.pipeline.paths import VOCAB
 from wikilm.progress import say
 from wikilm.tracking.downloads import checkpoint_model
 from wikilm.tracking.runs import CURVES, complete_run, create_run, git_tags, params_as_run
-from wikilm.tracking.store import PROCESS_TAG, TRAIN_SECONDS, Store, connect, explained, optional, process_tag
+from wikilm.tracking.store import (
+    KEY_TAG,
+    PROCESS_TAG,
+    TRAIN_SECONDS,
+    Store,
+    connect,
+    explained,
+    optional,
+    process_tag,
+)
 from wikilm.tracking.uploads import Outbox
 from wikilm.training.job import Event, Saved
 
@@ -120,7 +129,7 @@ def live_run(origin: Origin, params: Blocks, scratch: Path) -> Iterator[Tracker]
     store, id_file, tags = connect(), scratch / "mlflow-run", _machine_tags()
     with explained("cannot start a run"):
         store.mark_dead_runs()
-        if run := _earlier_run(store, id_file):
+        if run := _earlier_run(store, id_file, origin):
             store.client.update_run(run.info.run_id, "RUNNING")
             store.client.log_batch(
                 run.info.run_id, tags=[RunTag(*tag) for tag in (tags | git_tags()).items()]
@@ -136,12 +145,14 @@ def live_run(origin: Origin, params: Blocks, scratch: Path) -> Iterator[Tracker]
     except BaseException as error:
         tracker.abandon("KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED")
         raise
+    remove(id_file)
 
 
-def _earlier_run(store: Store, id_file: Path) -> Run | None:
+def _earlier_run(store: Store, id_file: Path, origin: Origin) -> Run | None:
     with suppress(FileNotFoundError, MlflowException):  # there was none, or it is in another store
         run = store.client.get_run(id_file.read_text())
-        if run.info.lifecycle_stage == "active" and run.info.experiment_id == store.experiment:
+        found = run.info.lifecycle_stage, run.info.experiment_id, run.data.tags.get(KEY_TAG)
+        if found == ("active", store.experiment, origin.key):
             return run
     return None
 

@@ -7,7 +7,6 @@ import zipfile
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import mlflow
 from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus, Run
@@ -61,15 +60,12 @@ def _package(folder: Path, logged: LoggedModel, scratch: Path) -> Path:
 
     model = shutil.copytree(folder, scratch / NAME, copy_function=shutil.copyfile)  # DVC's are read-only
     libraries = [*REQUIREMENTS, *(["tokenizers"] if any(folder.rglob("tokenizer.json")) else [])]
-    about: dict[str, Any] = {
-        "run_id": logged.source_run_id,
-        "model_id": logged.model_id,
-        "model_uuid": logged.model_id,
-    }
+    description = Model(logged.artifact_location, logged.source_run_id, model_id=logged.model_id)
+    description.model_uuid = logged.model_id
     with warnings.catch_warnings(action="ignore"):
         mlflow.pyfunc.save_model(
             scratch / "package",
-            mlflow_model=Model(artifact_path=logged.artifact_location, **about),
+            mlflow_model=description,
             python_model=str(PACKAGE / "tracking" / "served.py"),
             artifacts={NAME: str(model), "code": str(_zipped_code(scratch / "code.zip"))},
             signature=SIGNATURE,
@@ -78,6 +74,12 @@ def _package(folder: Path, logged: LoggedModel, scratch: Path) -> Path:
             pip_requirements=[f"{name}=={version(name).partition('+')[0]}" for name in libraries],
         )
     remove(*(scratch / "package").rglob("__pycache__"))
+    # MLflow notes where each file came from, which would give the home folder away.
+    flavor = description.flavors["python_function"]
+    flavor["model_code_path"] = "served.py"
+    for artifact in flavor["artifacts"].values():
+        artifact["uri"] = artifact["path"]
+    description.save(scratch / "package" / "MLmodel")
     return scratch / "package"
 
 

@@ -4,10 +4,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from wikilm.errors import WikilmError
 from wikilm.formats.files import read_json
 from wikilm.pipeline.freshness import Snapshot
 from wikilm.pipeline.git import git, open_dvc
 from wikilm.pipeline.paths import DVC_LOCK, MODEL
+from wikilm.tracking.uploads import link
 
 
 class Experiment(NamedTuple):
@@ -80,6 +82,20 @@ class Revisions:
         """Where DVC's cache holds each file of a commit's model."""
         listing = self.cached(snapshot.output(MODEL))
         return {file["relpath"]: self.cached(file["md5"]) for file in read_json(listing)} if listing else {}
+
+    def restore_model(self, name: str, folder: Path) -> Path:
+        """Lay the model of an experiment or a commit out in `folder`."""
+        snapshot = self.snapshot(self.find(name) or name)
+        if not snapshot.output(MODEL):
+            raise WikilmError(f"{name} has no model; name a commit that was made after `dvc repro`")
+        for path, cached in self.model_files(snapshot).items() or [("", None)]:
+            if not cached or not (folder / path).resolve().is_relative_to(folder.resolve()):
+                raise WikilmError(
+                    f"the model of {name} is not in DVC's cache; run `dvc fetch --all-commits`, "
+                    "or `dvc exp pull` for an experiment"
+                )
+            link(cached, folder / path)
+        return folder
 
     def cached(self, md5: str | None) -> Path | None:
         return path if md5 and (path := self._cache / md5[:2] / md5[2:]).exists() else None

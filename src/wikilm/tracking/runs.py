@@ -21,7 +21,7 @@ from wikilm.pipeline.git import git
 from wikilm.pipeline.paths import HISTORY, MODEL, metrics_of
 from wikilm.progress import say
 from wikilm.tracking.packaging import log_model, logged_model
-from wikilm.tracking.store import KEY_TAG, Store, connect, existing_store, explained, optional
+from wikilm.tracking.store import KEY_TAG, Store, connect, existing_store, explained, optional, without_home
 from wikilm.tracking.uploads import send_leftovers, upload_copies
 
 # The stages after training. Their params can change while the model stays, so they are logged as tags.
@@ -45,7 +45,7 @@ def create_run(store: Store, origin: Origin, params: Blocks, tags: Mapping[str, 
 
     made_by = _flattened({**params, "train": origin.params}, *(params.keys() - RESULTS.keys()))
     store.client.log_batch(run.info.run_id, params=[Param(name, value) for name, value in made_by.items()])
-    source = params["ingest"]["source"]
+    source = without_home(params["ingest"]["source"])
     sizes = json.dumps(_metrics("ingest", "vocab", "encode"))
     dataset = Dataset(Path(source).name, origin.data, "local", json.dumps({"uri": source}), profile=sizes)
     inputs = [DatasetInput(dataset, [InputTag("mlflow.data.context", "train")])]
@@ -128,7 +128,9 @@ def _log_results(store: Store, run: Run, stage: str, params: Blocks) -> None:
 def _flattened(params: Mapping[str, Any], *blocks: str) -> dict[str, str]:
     """Dotted keys, and values spelt as in params.yaml."""
     return {
-        f"{block}.{name}": value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        f"{block}.{name}": without_home(value)
+        if isinstance(value, str)
+        else json.dumps(value, ensure_ascii=False)
         for block in blocks
         for name, value in params.get(block, {}).items()
     }

@@ -27,8 +27,9 @@ class Generator(PythonModel):
         from wikilm.errors import WikilmError
 
         options = {**params, "top_k": params["top_k"] or None}
+        prompts = model_input["prompt"].explode().fillna("")  # MLflow puts a dict's list into one cell
         try:
-            return [self.model.generate(prompt, **options) for prompt in model_input["prompt"]]
+            return [self.model.generate(prompt, **options) for prompt in prompts]
         except WikilmError as error:
             raise mlflow.MlflowException.invalid_parameter_value(str(error)) from error
 

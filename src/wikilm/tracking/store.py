@@ -5,6 +5,7 @@ Importing MLflow takes two seconds, so this module waits until there is a store 
 
 from __future__ import annotations
 
+import hashlib
 import os
 import platform
 import re
@@ -14,6 +15,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 import psutil
 import requests
@@ -46,7 +48,7 @@ class Store:
 
     def find(self, key: str) -> Run | None:
         """The newest run that trained the model with this content key; a finished one if there is any."""
-        runs = self.runs(f"tags.`{KEY_TAG}` = '{key}'")
+        runs = self.runs(f"tags.`{KEY_TAG}` = '{key}'") if key.isalnum() else []
         return max(runs, key=lambda run: (run.info.status == "FINISHED", run.info.start_time), default=None)
 
     def named(self, name: str) -> Run | None:
@@ -84,13 +86,18 @@ class Store:
 
 def process_tag() -> str:
     process = psutil.Process()
-    return f"{platform.node()} {process.pid} {process.create_time():.0f}"
+    return f"{_machine()} {process.pid} {process.create_time():.0f}"
+
+
+def _machine() -> str:
+    """It tells machines apart, and does not give their names away."""
+    return hashlib.sha256(platform.node().encode()).hexdigest()[:12]
 
 
 def status_of(run: Run) -> str:
     """MLflow's status, or KILLED if the run trained on this machine and its process is gone."""
     machine, _, process_id = run.data.tags.get(PROCESS_TAG, "").partition(" ")
-    if run.info.status != "RUNNING" or not process_id or machine != platform.node():
+    if run.info.status != "RUNNING" or not process_id or machine != _machine():
         return run.info.status
     pid, started = map(int, process_id.split())
     with suppress(psutil.NoSuchProcess):
@@ -116,7 +123,25 @@ def is_http(uri: str) -> bool:
 
 
 def without_password(text: str) -> str:
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+    """Take out what the tracking URI holds of secrets. A library that misreads one may quote a part of it."""
+    uri = tracking_uri()
+    if uri.startswith(SQLITE):
+        return text
+    in_query = re.findall(r"(?i)[?&;][\w-]*(?:password|passwd|pwd|secret|token|key)=([^&]*)", uri)
+    for secret in in_query:
+        uri, text = uri.replace(f"={secret}", "=***"), text.replace(f"={secret}", "=***")
+    login = uri.partition("://")[2].rpartition("@")[0]
+    text = text.replace(f"://{login}@", "://")
+    for secret in (login.split(":", 1)[-1], *in_query):
+        for part in re.findall(r"[^/@:?#]{3,}", f"{secret}/{unquote(secret)}"):
+            text = re.sub(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", "***", text)
+    return text
+
+
+def without_home(text: str) -> str:
+    """A path says who its owner is, and MLflow's readers need not know."""
+    folder = os.path.expanduser("~").rstrip("/\\")  # noqa: PTH111, since Path.home() can raise
+    return re.sub(rf"^{re.escape(folder)}(?=[/\\]|$)", "~", text) if folder else text
 
 
 def connect() -> Store:
@@ -141,6 +166,11 @@ def existing_client() -> MlflowClient | None:
     uri, path = tracking_uri(), _database()
     if path and not path.exists():
         return None
+    if is_http(uri) and re.search(r"://.*[/?#].*@", uri):
+        raise WikilmError(
+            "the password in MLFLOW_TRACKING_URI holds a /, ? or #; "
+            "give the login in MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD instead"
+        )
     if is_http(uri) and (problem := health_problem(uri)):
         raise WikilmError(
             f"the MLflow server at {without_password(uri)} {problem}; "
@@ -176,8 +206,8 @@ def explained(failure: str, fix: str = "check MLFLOW_TRACKING_URI") -> Iterator[
     except WikilmError:
         raise
     except Exception as error:
-        message = f"MLflow at {tracking_uri()}: {failure} ({_cause(error)}); {fix}"
-        raise WikilmError(without_password(message)) from error
+        uri = without_password(tracking_uri())
+        raise WikilmError(f"MLflow at {uri}: {failure} ({_cause(error)}); {fix}") from None
 
 
 @contextmanager
@@ -187,13 +217,13 @@ def optional(what: str) -> Iterator[None]:
         yield
     except Exception as error:
         say(
-            f"warning: MLflow did not get {what} ({without_password(_cause(error))}); "
+            f"warning: MLflow did not get {what} ({_cause(error)}); "
             "the result is safe, and `wikilm sync` logs it later"
         )
 
 
 def _cause(error: Exception) -> str:
-    line = next(iter(str(error).strip().splitlines()), type(error).__name__)
+    line = next(iter(without_password(str(error)).strip().splitlines()), type(error).__name__)
     return line if len(line) < 200 else f"{line[:200]}..."
 
 

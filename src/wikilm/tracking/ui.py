@@ -20,13 +20,14 @@ from wikilm.pipeline.paths import home
 from wikilm.tracking.store import ARTIFACTS, Store, health_problem, tracking_uri
 
 HOST = "127.0.0.1"
+TRAINING_MODE = "workflowType=machine_learning"  # the UI starts in its GenAI mode otherwise
 COLUMNS = ("valid_perplexity", "valid_bits_per_byte", "valid_tokens", "train_seconds")
 CHARTS = ("loss", "valid_perplexity_curve", "valid_perplexity")
 
 
 def runs_page(store: Store) -> str:
     """The list of runs, showing their results and the params in which they differ."""
-    page = f"/#/experiments/{store.experiment}/runs?workflowType=machine_learning"
+    page = f"/#/experiments/{store.experiment}/runs?{TRAINING_MODE}"
     with suppress(MlflowException):  # a team's server may let us read and no more
         runs = [run.data.params for run in store.client.search_runs([store.experiment], max_results=100)]
         differing = [key for key in sorted(set().union(*runs)) if len({run.get(key) for run in runs}) > 1]
@@ -38,7 +39,7 @@ def runs_page(store: Store) -> str:
 
 
 def run_page(run: Run) -> str:
-    return f"/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}"
+    return f"/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}?{TRAINING_MODE}"
 
 
 def choose_port(wanted: int, insist: bool) -> int:
@@ -72,7 +73,6 @@ def host_options(names: Sequence[str]) -> dict[str, str]:
 def serving(port: int, names: Sequence[str] = ()) -> Iterator[tuple[str, subprocess.Popen]]:
     """Start the UI on this machine alone, and give its address once it answers. A proxy may use `names`."""
     options = {
-        "--backend-store-uri": tracking_uri(),
         "--default-artifact-root": (home() / ARTIFACTS).as_uri(),
         "--host": HOST,
         "--port": port,
@@ -80,10 +80,15 @@ def serving(port: int, names: Sequence[str] = ()) -> Iterator[tuple[str, subproc
         "--uvicorn-opts": "--log-level error",
         **host_options(names),
     }
+    settings = {
+        "MLFLOW_BACKEND_STORE_URI": tracking_uri(),  # any user can read a command line, and so a password
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        "PYTHONWARNINGS": "ignore",
+    }
     command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts"]
     server = subprocess.Popen(
         command + [f"{name}={value}" for name, value in options.items()],
-        env=os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "PYTHONWARNINGS": "ignore"},
+        env=os.environ | settings,
         cwd=sys.prefix,  # uvicorn imports from its working directory, which must not be a project
         stdout=subprocess.DEVNULL,
     )

@@ -86,19 +86,23 @@ class Outbox:
         write_text(self._folder / "samples" / f"step-{step:08d}.txt", text)
 
     def put_checkpoints(self, checkpoints: Mapping[str, Path]) -> None:
-        """Each replaces the one of its kind that is still waiting."""
+        """Each replaces the one of its kind that is still waiting. The last is left out if it is the best."""
         for kind, path in checkpoints.items():
-            if self._latest.get(kind) == path:
+            if self._latest.get(kind) == path or (kind == "last" and path == checkpoints["best"]):
                 continue
             folder = self._folder / CHECKPOINTS / kind
             with suppress(FileNotFoundError):  # a rank has already replaced it with a later one
-                _link(path, folder / path.name)
+                link(path, folder / path.name)
                 self._latest[kind] = path
                 with suppress(PermissionError):  # Windows, while it is being sent
                     remove(*(older for older in folder.iterdir() if older.name != path.name))
 
     def send(self) -> None:
-        upload(self._files, self._folder, self._arrived)
+        checkpoints = any(self._folder.rglob("*.safetensors"))
+        upload(self._files, self._folder, arrived=remove)
+        if checkpoints:
+            with suppress(MlflowException, OSError, NotImplementedError):  # not every store lets us delete
+                self._delete_overtaken()
 
     def close(self) -> None:
         """Send the rest, once nothing more will be put in."""
@@ -107,14 +111,15 @@ class Outbox:
         with suppress(OSError):
             self._folder.parent.rmdir()
 
-    def _arrived(self, path: Path) -> None:
-        if path.suffix == ".safetensors":
-            name = path.relative_to(self._folder)
-            with suppress(MlflowException, OSError, NotImplementedError):  # not every store lets us delete
-                for other in self._files.list_artifacts(name.parent.as_posix()):
-                    if other.path < name.as_posix():
-                        self._files.delete_artifacts(other.path)
-        remove(path)
+    def _delete_overtaken(self) -> None:
+        """Keep the newest best checkpoint, and the newest last one if it is later."""
+        best, last = (
+            sorted(Path(file.path) for file in self._files.list_artifacts(f"{CHECKPOINTS}/{kind}"))
+            for kind in ("best", "last")
+        )
+        later = [path for path in last if not best or path.name > best[-1].name]
+        for path in {*best, *last} - {*best[-1:], *later[-1:]}:
+            self._files.delete_artifacts(path.as_posix())
 
 
 def send_leftovers(store: Store) -> None:
@@ -128,7 +133,7 @@ def send_leftovers(store: Store) -> None:
             Outbox(store, run).close()
 
 
-def _link(source: Path, target: Path) -> None:
+def link(source: Path, target: Path) -> None:
     with atomic(target) as temporary:
         if os.name != "nt":  # where an open file cannot be deleted under any of its names
             with suppress(OSError):  # not every file system has links
