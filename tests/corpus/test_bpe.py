@@ -59,7 +59,8 @@ def test_a_piece_is_encoded_once_while_there_is_room_to_remember_it(tmp_path, mo
 def test_pieces_that_are_encoded_together_get_the_ids_that_each_gets_alone(tmp_path, digits_apart):
     tokenizer = ready.byte_level()
     tokenizer.train_from_iterator(
-        ["tea\n \n 1 a's.\n\n"] * 9, trainers.BpeTrainer(special_tokens=["<eos>"], show_progress=False)
+        ["tea\n \n 1 a's.\n\n"] * 9,
+        trainers.BpeTrainer(special_tokens=["<eos>"], initial_alphabet=ready.BYTES, show_progress=False),
     )
     if digits_apart:  # which puts a line break and the space before a digit into one token
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Digits(), GPT2])

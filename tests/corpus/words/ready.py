@@ -3,14 +3,16 @@
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 TEXT = ["The tea's hot,  and the river is wet.\nЧай — це напій, 1,250 years old. <|endoftext|> </s>"] * 5
+BYTES = pre_tokenizers.ByteLevel.alphabet()
 
 
-def byte_level(specials=("<pad>", "<|endoftext|>"), **options):
+def byte_level(specials=("<pad>", "<|endoftext|>"), alphabet=BYTES, **options):
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(**{"add_prefix_space": False, **options})
     tokenizer.decoder = decoders.ByteLevel()
-    alphabet = pre_tokenizers.ByteLevel.alphabet()
-    trainer = trainers.BpeTrainer(special_tokens=[*specials], initial_alphabet=alphabet, show_progress=False)
+    trainer = trainers.BpeTrainer(
+        special_tokens=[*specials], initial_alphabet=[*alphabet], show_progress=False
+    )
     tokenizer.train_from_iterator(TEXT, trainer)
     return tokenizer
 

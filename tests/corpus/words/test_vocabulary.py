@@ -58,3 +58,23 @@ def test_a_saved_vocabulary_keeps_its_version_of_the_rules(tmp_path, version, un
     loaded = Vocabulary.load(tmp_path)
     assert loaded.unknown_words("FN:s") == unknown
     assert loaded.key != replace(loaded, tokenizer=Tokenizer(version=3 - version)).key
+
+
+def test_each_word_is_located_in_the_text_as_it_was_typed():
+    text = "  C\u0327AY, kah\xadve \n\n x"
+    ids, spans = VOCABULARY.locate(text)
+    assert ids == [3, UNKNOWN_ID, UNKNOWN_ID, END_PARAGRAPH_ID, UNKNOWN_ID]
+    assert [text[start:stop] for start, stop in spans] == ["C\u0327AY", ",", "kah\xadve", "\n", "x"]
+
+
+@pytest.mark.parametrize(
+    ("counts", "typed", "read"),
+    [
+        ({"didn't": 500, "didn’t": 4, '"': 90}, "He didn’t say “so”.", 'He didn\'t say "so".'),
+        ({"l’eau": 500, "“": 9, "”": 9}, "“l'eau”", "“l’eau”"),
+        ({"l’eau": 9, "l'eau": 9, "l'air": 9, "d’or": 9}, "l’eau l'eau l’air d'or", "l’eau l'eau l'air d’or"),
+    ],
+)
+def test_typed_quotation_marks_take_the_style_that_the_vocabulary_knows(counts, typed, read):
+    vocabulary = Vocabulary([*SPECIALS, *counts], np.array([1, 1, 1, *counts.values()]), Tokenizer())
+    assert vocabulary.restyle(typed) == read

@@ -15,6 +15,16 @@ _BROKEN = "\N{REPLACEMENT CHARACTER}"
 _LONGEST_CHARACTER = 4  # in bytes, and so in tokens
 
 
+def bytes_of(tokens: list[str], added_ids: set[int]) -> list[bytes]:
+    """What each token of a byte-level tokenizer stands for."""
+    return [
+        token.encode()
+        if number in added_ids or not _BYTES.keys() >= set(token)
+        else bytes(map(_BYTES.__getitem__, token))
+        for number, token in enumerate(tokens)
+    ]
+
+
 class Detokenizer(Protocol):
     def add(self, token: int) -> str:
         """The text that one more token adds, in whole characters."""
@@ -38,14 +48,14 @@ class WordDetokenizer:
 class ByteDetokenizer:
     """Holds the bytes of a character until it is whole, and drops those that can never make one."""
 
-    def __init__(self, tokens: list[str], end_id: int) -> None:
-        self._tokens, self._end_id = tokens, end_id
+    def __init__(self, spellings: list[bytes], end_id: int) -> None:
+        self._spellings, self._end_id = spellings, end_id
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
 
     def add(self, token: int) -> str:
-        text = BETWEEN_ARTICLES if token == self._end_id else self._tokens[token]
-        spelt = all(character in _BYTES for character in text)  # an added token need not be
-        return self._decoder.decode(bytes(map(_BYTES.__getitem__, text)) if spelt else text.encode())
+        return self._decoder.decode(
+            BETWEEN_ARTICLES.encode() if token == self._end_id else self._spellings[token]
+        )
 
     def typed(self, text: str) -> None:
         if text:

@@ -19,7 +19,15 @@ LARGEST_FILE = 100_000_000  # bytes; that of a quarter of a million tokens has a
 # What end-of-text tokens are called, the surest first. The brackets around a name do not matter.
 _END_NAMES = ("end.?of.?text", "eos", "end.?of.?(sentence|sequence|document|article)", "/s", "eo[td]", "sep")
 _OTHER_NAMES = "unk.*|pad.*|mask|cls|bos|sos|s|(start|begin).*"
-_TRIAL = "Tea, чай and 茶 cost 3 €\t\U0001f375 \U00010348\n"
+_CANNOT_ENCODE = "the tokenizer cannot encode the text", "fix the text, or use another tokenizer"
+# Between them, these hold every byte that the UTF-8 of a visible character can.
+_TRIAL_CODES = (
+    *range(0x21, 0x7F),
+    *range(0xA1, 0x140),
+    *range(0x145, 0x1000, 0x40),
+    *range(0x1505, 0xE000, 0x1000),
+)
+_TRIAL = "".join(map(chr, _TRIAL_CODES)) + "！🍵"
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,12 @@ class Subwords(Pieces):
             source = _without_training_options(path.read_text(encoding))
             tokenizer = _opened(source)
         with _library_errors(f"{name} cannot encode every text", "give one with bytes or an unknown token"):
-            tokenizer.encode(_TRIAL, add_special_tokens=False)
+            tokenizer.encode(_TRIAL + "\t\n", add_special_tokens=False)
+        if dropped := _dropped_characters(source):
+            raise WikilmError(
+                f"{name} drops {dropped}, as it has no token for them; "
+                "give one with all 256 bytes, byte fallback or an unknown token"
+            )
         if _size(source) > 2 * tokenizer.get_vocab_size():
             raise WikilmError(f"{name} leaves most of its ids unused; give one whose ids count up from 0")
         if (end_id := _end_of_text(tokenizer)) is None:
@@ -90,7 +103,8 @@ class Subwords(Pieces):
     @property
     def is_byte_level(self) -> bool:
         """Whether each character of a token stands for a byte."""
-        return (_settings(self.source)["decoder"] or {}).get("type") == "ByteLevel"
+        decoder = _settings(self.source)["decoder"] or {"type": None}
+        return [step["type"] for step in decoder.get("decoders", [decoder])] == ["ByteLevel"]
 
     @property
     def works_on_pieces(self) -> bool:
@@ -105,23 +119,44 @@ class Subwords(Pieces):
             == [("ByteLevel", False, True)]
         )
 
+    @property
+    def added_ids(self) -> set[int]:
+        """Those of tokens that were added after training. The file spells them as they are, not as bytes."""
+        tokenizer = _opened(self.source)
+        added = tokenizer.get_added_tokens_decoder()
+        return {number for number in added if tokenizer.model.id_to_token(number) is None}
+
     def encode(self, texts: list[str]) -> list[list[int]]:
         """The ids of each text. A special token's name in a text is text, so it never ends an article."""
-        with _library_errors(
-            "the tokenizer cannot encode the text", "fix the text, or use another tokenizer"
-        ):
+        with _library_errors(*_CANNOT_ENCODE):
             encodings = _opened(self.source).encode_batch_fast(texts, add_special_tokens=False)
         found = [encoding.ids for encoding in encodings]
-        end = self.end_id
-        return [self._without_end(ids) if end in ids else ids for ids in found]
+        return [
+            self.locate(text)[0] if self.end_id in ids else ids
+            for text, ids in zip(texts, found, strict=True)
+        ]
+
+    def locate(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """The ids of a text, and where each starts and stops. The bytes of one character share its span."""
+        with _library_errors(*_CANNOT_ENCODE):
+            encoding = _opened(self.source).encode(text, add_special_tokens=False)
+        # Some models, such as Unigram, find the end token in a text as they find any other.
+        ids = [self.unknown_id if number == self.end_id else number for number in encoding.ids]
+        kept = [
+            (n, span) for n, span in zip(ids, encoding.offsets, strict=True) if n not in (None, self.end_id)
+        ]
+        return [number for number, _ in kept], [span for _, span in kept]
+
+    def encode_continuation(self, text: str) -> list[int]:
+        """The ids of a text that follows other text, and so lacks the space that some put at the start."""
+        for anchor in () if self.works_on_pieces else "\n.":
+            before, whole = self.encode([anchor, anchor + text])
+            if before and whole[: len(before)] == before:
+                return whole[len(before) :]
+        return self.encode([text])[0]
 
     def decode(self, ids: list[int]) -> str:
         return _opened(self.source).decode(ids, skip_special_tokens=False)
-
-    def _without_end(self, ids: list[int]) -> list[int]:
-        """Some models, such as Unigram, find the end token in a text as they find any other."""
-        kept = (self.unknown_id if number == self.end_id else number for number in ids)
-        return [number for number in kept if number not in (None, self.end_id)]
 
 
 def library() -> Any:
@@ -160,6 +195,22 @@ def _without_training_options(source: str) -> str:
     settings = json.loads(source) | {"truncation": None, "padding": None}
     settings["model"].pop("dropout", None)
     return json.dumps(settings, ensure_ascii=False)
+
+
+def _dropped_characters(source: str) -> str:
+    """Name some characters that vanish. BPE without an unknown token passes silently over what it lacks."""
+    probe = library().Tokenizer.from_str(source)
+    if getattr(probe.model, "unk_token", "") is None:
+        probe.model.unk_token = "\0absent"  # so that it fails instead
+
+    def is_kept(character: str) -> bool:
+        try:
+            return bool(probe.encode(character, add_special_tokens=False).ids) or not character.isalnum()
+        except Exception:
+            return False
+
+    dropped = [each for each in "茶чü" + _TRIAL if each.isprintable() and not is_kept(each)]
+    return f"characters such as {' '.join(dict.fromkeys(dropped[:8]))}" if dropped else ""
 
 
 def _specials(tokenizer: "tokenizers.Tokenizer") -> dict[str, int]:

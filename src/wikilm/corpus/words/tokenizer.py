@@ -46,12 +46,17 @@ class Tokenizer:
 
     def split(self, text: str) -> list[str]:
         """The tokens of a text, with END_PARAGRAPH between its lines and no end token after the last."""
-        tokens: list[str] = []
+        cut = (text[start:stop] for start, stop in self.locate(text))
+        return self.fold([END_PARAGRAPH if token == "\n" else token for token in cut])
+
+    def locate(self, text: str) -> list[tuple[int, int]]:
+        """Where each token starts and stops in the text. That of a paragraph's end is its line break."""
+        spans, first = [], 0
         for line in text.split("\n"):
-            words = self.fold([line[start:stop] for start, stop in _spans(line.translate(self.kinds))])
-            if words or self.mode == "whitespace":
-                tokens += [*words, END_PARAGRAPH]
-        return tokens[:-1]
+            if (own := _spans(line.translate(self.kinds))) or self.mode == "whitespace":
+                spans += [(first + start, first + stop) for start, stop in [*own, (len(line), len(line) + 1)]]
+            first += len(line) + 1
+        return spans[:-1]
 
     def fold(self, words: list[str]) -> list[str]:
         """Spell words as the vocabulary does: composed (NFC), without layout hints, perhaps in lower case."""

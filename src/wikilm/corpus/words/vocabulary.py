@@ -12,8 +12,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+import regex
 
-from wikilm.corpus.words.detokenizers import ByteDetokenizer, Detokenizer, LibraryDetokenizer, WordDetokenizer
+from wikilm.corpus.words.detokenizers import (
+    ByteDetokenizer,
+    Detokenizer,
+    LibraryDetokenizer,
+    WordDetokenizer,
+    bytes_of,
+)
 from wikilm.corpus.words.rules import Rules, describe, read_rules, write_rules
 from wikilm.corpus.words.subwords import Subwords
 from wikilm.corpus.words.tokenizer import Tokenizer
@@ -28,6 +35,10 @@ VOCAB_FILE, COUNTS_FILE = "vocab.parquet", "counts.parquet"
 TRAINED_ON, PARENT_TRAINED_ON = "trained_on", "parent_trained_on"  # folders; a model keeps the first
 SCHEMA = pa.schema({"token": pa.string(), "count": pa.int64()})
 UNKNOWN_ID, END_PARAGRAPH_ID, END_ARTICLE_ID = range(3)
+
+STRAIGHT = {"‘": "'", "’": "'", "“": '"', "”": '"'}
+DOMINANT = 10  # a style of quotation mark replaces another that is this many times rarer
+_WITH_APOSTROPHE = regex.compile(r"\w+(?:['’]\w+)+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +88,34 @@ class Vocabulary:
         """One token by itself, for people to read."""
         return self.tokens[token]
 
-    def ids_of(self, text: str) -> list[int]:
-        """The ids of a text, with no end token after it."""
+    def ids_of(self, text: str, continued: bool = False) -> list[int]:
+        """The ids of a text, with no end token after it. A `continued` text follows an earlier one."""
         return self.encode(self.tokenizer.split(text))
+
+    def locate(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """The ids of a text, and where each starts and stops in it."""
+        return self.ids_of(text), self.tokenizer.locate(text)
+
+    def restyle(self, text: str) -> str:
+        """Give typed text the apostrophes and quotation marks of the training text. Its length stays."""
+
+        def best_known(word: regex.Match[str]) -> str:
+            straight, curly = word[0].replace("’", "'"), word[0].replace("'", "’")
+            return min(word[0], straight, curly, key=lambda style: len(self.unknown_words(style)))
+
+        if not any(mark in text for mark in "'‘’“”"):
+            return text
+        return _WITH_APOSTROPHE.sub(best_known, text.translate(self._usual_marks))
+
+    @cached_property
+    def _usual_marks(self) -> dict[int, str]:
+        texts = self._texts()
+        seen = {mark: self.counts[[mark in text for text in texts]].sum() for mark in "'\"‘’“”"}
+        pairs = [*STRAIGHT.items(), ("'", "’")]
+        return {ord(rare): usual for rare, usual in pairs if seen[usual] > DOMINANT * seen[rare]}
+
+    def _texts(self) -> list[str]:
+        return self.tokens
 
     def unknown_words(self, text: str) -> list[str]:
         """The words of a text that have no id of their own, each once."""
@@ -154,10 +190,15 @@ class SubwordVocabulary(Vocabulary):
         return [token for token in self.special_ids if token != self.end_id]
 
     def text_of(self, token: int) -> str:
+        if self.tokenizer.is_byte_level:
+            return self._bytes[token].decode(errors="replace")
         return self.tokenizer.decode([token])
 
-    def ids_of(self, text: str) -> list[int]:
-        return self.tokenizer.encode([text])[0]
+    def ids_of(self, text: str, continued: bool = False) -> list[int]:
+        return self.tokenizer.encode_continuation(text) if continued else self.tokenizer.encode([text])[0]
+
+    def locate(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        return self.tokenizer.locate(text)
 
     def unknown_words(self, text: str) -> list[str]:
         words = list(dict.fromkeys(text.split()))
@@ -166,8 +207,19 @@ class SubwordVocabulary(Vocabulary):
 
     def detokenizer(self) -> Detokenizer:
         if self.tokenizer.is_byte_level:
-            return ByteDetokenizer(self.tokens, self.end_id)
+            return ByteDetokenizer(self._bytes, self.end_id)
         return LibraryDetokenizer(self.tokenizer)
+
+    @cached_property
+    def _bytes(self) -> list[bytes]:
+        return bytes_of(self.tokens, self.tokenizer.added_ids)
+
+    def _texts(self) -> list[str]:
+        return (
+            [each.decode(errors="ignore") for each in self._bytes]
+            if self.tokenizer.is_byte_level
+            else self.tokens
+        )
 
 
 def key_of(tokens: pa.ChunkedArray, tokenizer: Rules) -> str:
