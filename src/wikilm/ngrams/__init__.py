@@ -1,0 +1,1 @@
+"""N-gram counts: counting, smoothing, pruning, the stored table and its export."""

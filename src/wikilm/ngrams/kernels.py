@@ -1,0 +1,147 @@
+"""The table's compiled code: arrays of bit-packed integers, and the walk through its trie.
+
+An array is packed in blocks of 64 values, as offsets from a base in as many bits as the largest needs (frame
+of reference). A block of width w thus takes w words of 64 bits. Its header holds where it starts (30 bits),
+its width (6) and its base (28). A column is named by the position of its first header in the table's words.
+"""
+
+import math
+
+import numpy as np
+
+from wikilm.ngrams.trie import CHILD_START, COUNT, HANDED_DOWN, NGRAM_START, TOKEN, TOTAL, UNITS, WORD
+from wikilm.parallel.jit import compiled
+
+BLOCK = 64
+
+
+@compiled()
+def pack(values: np.ndarray, position: int) -> tuple[np.ndarray, np.ndarray]:
+    """The headers and the words of whole blocks, if the words are to lie at this position."""
+    headers, words, used = np.empty(len(values) // BLOCK, np.int64), np.zeros(len(values) + 1, np.int64), 0
+    for block in range(len(headers)):
+        lowest, highest = (1 << 28) - 1, 0
+        for n in range(block * BLOCK, (block + 1) * BLOCK):
+            lowest, highest = min(lowest, values[n]), max(highest, values[n])
+        width = 0
+        while (highest - lowest) >> width:
+            width += 1
+        headers[block] = (position + used) << 34 | width << 28 | lowest
+        for n in range(BLOCK):
+            value, word, shift = values[block * BLOCK + n] - lowest, used + (n * width >> 6), n * width & 63
+            words[word] |= value << shift
+            words[word + 1] |= value >> 1 >> (63 - shift)
+        used += width
+    return headers, words[:used]
+
+
+@compiled()
+def _get(data: np.ndarray, column: int, index: int) -> int:
+    header = data[min(np.uint64(column + (index >> 6)), np.uint64(len(data) - 1))]
+    width = header >> 28 & 63
+    bit = (index & 63) * width
+    # Positions are clamped, so that not even a forged table reads outside the file.
+    word, shift = min((header >> 34 & (1 << 30) - 1) + (bit >> 6), len(data) - 2), bit & 63
+    both = np.int64(np.uint64(data[word]) >> np.uint64(shift)) | data[word + 1] << 1 << (63 - shift)
+    return (header & (1 << 28) - 1) + (both & (1 << width) - 1)
+
+
+@compiled()
+def unpack(data: np.ndarray, column: int, start: int, values: np.ndarray) -> None:
+    for n in range(len(values)):
+        values[n] = _get(data, column, start + n)
+
+
+@compiled()
+def _search(data: np.ndarray, starts: int, owner: int, column: int, value: int) -> int:
+    """Where a value is in its owner's sorted range of a column, or -1."""
+    low, size = _get(data, starts, owner), _get(data, starts, owner + 1)
+    size -= low
+    while size > 1:
+        half = size >> 1
+        low += half * (_get(data, column, low + half) <= value)
+        size -= half
+    return low if size > 0 and _get(data, column, low) == value else -1
+
+
+@compiled()
+def _walk(data: np.ndarray, columns: np.ndarray, end_id: int, context: np.ndarray, found: np.ndarray) -> None:
+    """Set found[k] to the number of the context's last k tokens in level k, or to -1."""
+    found[:] = -1
+    for k in range(1, len(context) + 1):
+        token = context[-k]
+        found[k] = (
+            _search(data, columns[k, CHILD_START], found[k - 1], columns[k, TOKEN], token) if k > 1 else token
+        )
+        if found[k] < 0 or token == end_id:
+            break
+
+
+@compiled()
+def look_up(
+    data: np.ndarray,
+    columns: np.ndarray,
+    discounts: np.ndarray,
+    unigram: np.ndarray,
+    end_id: int,
+    ngrams: np.ndarray,
+    probabilities: np.ndarray,
+    backoffs: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    found = np.empty(len(columns), np.int64)
+    for row in range(len(ngrams)):
+        word = ngrams[row, -1]
+        _walk(data, columns, end_id, ngrams[row, :-1], found)
+        probability = float(unigram[word])
+        for k in range(1, ngrams.shape[1]):
+            level, context = columns[k], found[k]
+            total = _get(data, level[TOTAL], context) if context >= 0 else 0
+            if total:
+                backoffs[row, k] = _get(data, level[HANDED_DOWN], context) / (UNITS * total)
+                probability *= backoffs[row, k]
+                at = _search(data, level[NGRAM_START], context, level[WORD], word)
+                if at >= 0:
+                    counts[row, k] = count = _get(data, level[COUNT], at)
+                    probability += (count - discounts[k, min(count, 3)] / UNITS) / total
+        probabilities[row] = probability
+
+
+@compiled(error_model="numpy")
+def predict(
+    data: np.ndarray,
+    columns: np.ndarray,
+    discounts: np.ndarray,
+    unigram: np.ndarray,
+    end_id: int,
+    contexts: np.ndarray,
+    boosts: np.ndarray,
+    statistics: np.ndarray,
+) -> None:
+    found, lower = np.empty(len(columns), np.int64), np.empty(len(unigram), np.float32)
+    for row in range(len(contexts)):
+        _walk(data, columns, end_id, contexts[row], found)
+        backoff = 1.0  # a word's probability so far is `backoff * lower[word]`
+        for word in range(boosts.shape[2]):
+            lower[word] = unigram[word]
+        for k in range(1, len(columns)):
+            level, context = columns[k], found[k]
+            if context < 0:
+                break
+            start, stop = _get(data, level[NGRAM_START], context), _get(data, level[NGRAM_START], context + 1)
+            if not 0 < stop - start <= len(unigram):
+                continue
+            total = _get(data, level[TOTAL], context)
+            statistics[row, k - 1, 0], statistics[row, k - 1, 1] = total, stop - start
+            statistics[row, k - 1, 2] = handed_down = _get(data, level[HANDED_DOWN], context) / (
+                UNITS * total
+            )
+            if not boosts.size:
+                continue
+            backoff *= handed_down
+            scale = np.float32(1 / (UNITS * total * backoff))
+            for at in range(start, stop):
+                word, count = min(_get(data, level[WORD], at), len(unigram) - 1), _get(data, level[COUNT], at)
+                raised = lower[word] + np.float32(count * UNITS - discounts[k, min(count, 3)]) * scale
+                boosts[row, k - 1, word] = math.log(raised / lower[word])
+                lower[word] = raised
