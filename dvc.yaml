@@ -33,6 +33,14 @@ stages:
     metrics: [metrics/encode.json: { cache: false }]
     deps: [stages/encode.py, src/wikilm/formats, src/wikilm/corpus, data/tokens, data/vocab]
 
+  count:
+    cmd: python -m stages.count
+    params: [count]
+    outs: [data/counts]
+    metrics: [metrics/count.json: { cache: false }]
+    deps: [stages/count.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/ngrams,
+           pinned, data/encoded, data/vocab]
+
   train:
     cmd: python -m stages.train
     params: [train]

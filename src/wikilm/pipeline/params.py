@@ -18,6 +18,7 @@ from wikilm.errors import WikilmError
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.formats.files import write_text
 from wikilm.inference.params import SampleParams
+from wikilm.ngrams.params import CountParams
 from wikilm.training.params import TrainParams
 
 BLOCKS: dict[str, Any] = {
@@ -26,6 +27,7 @@ BLOCKS: dict[str, Any] = {
     "tokenize": TokenizeParams,
     "split": SplitParams,
     "vocab": VocabParams,
+    "count": CountParams,
     "train": TrainParams,
     "evaluate": EvaluateParams,
     "sample": SampleParams,

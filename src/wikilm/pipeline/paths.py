@@ -15,6 +15,7 @@ ARTICLES = Path("data/articles")
 TOKENS = Path("data/tokens")
 VOCAB = Path("data/vocab")
 ENCODED = Path("data/encoded")
+COUNTS = Path("data/counts")
 MODEL = Path("model")
 
 PARENT = Path("pinned/parent")  # the model to fine-tune, if it has its manifest
