@@ -26,6 +26,10 @@ vocab:
   min_count: 3              # a word seen less often in the training split is unknown
   max_words: 50000          # limit on the vocabulary, special tokens included; null lifts it
 
+count:
+  order: 4                  # the longest run of tokens that is counted; 0 is off
+  max_megabytes: 200        # limit on the stored table; the n-grams that help least are dropped
+
 train:
   model: lstm               # lstm or transformer
   hidden: 192               # units in each LSTM layer, or in each feed-forward layer of a Transformer
