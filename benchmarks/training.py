@@ -28,7 +28,6 @@ from wikilm.formats.id_shards import Split, write_encoded
 from wikilm.training.batches import WINDOW_TOKENS, BatchLoader, ShuffledText
 from wikilm.training.hardware import World, cpu_has_bf16
 from wikilm.training.job import Event, Logged
-from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
 from wikilm.training.step import Trainer
 from wikilm.training.train import train
@@ -51,7 +50,7 @@ def time_rounds(
             waited = 0.0
             for step, batch in islice(batches, OUR_STEPS):
                 waited += time.perf_counter() - asked
-                trainer.step(batch.ids, step, learning_rate(params, step, steps))
+                trainer.step(batch.ids, step, params.lr / 10)
                 asked = time.perf_counter()
             yield (asked - started) / OUR_STEPS, waited / OUR_STEPS
 

@@ -20,7 +20,7 @@ def main(stage: Stage) -> None:
     parent_key = read_origin(parent).key if parent else None
     origin = Origin(stage.key, stage.data_key, stage.code_key, asdict(params), parent_key)
     with live_run(origin, stage.all_params, stage.scratch()) as tracker:
-        trained = train(params, ENCODED, VOCAB, stage.scratch(), tracker.listen, parent)
+        trained = train(params, ENCODED, VOCAB, stage.scratch(), tracker.listen, parent, stage.code_key)
         save_model(Model(trained.network, Vocabulary.load(VOCAB)), MODEL, origin)
         write_csv(HISTORY, trained.history)
         write_csv(VALIDATION, [row for row in trained.history if row["valid_perplexity"]])

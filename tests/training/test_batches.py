@@ -1,6 +1,5 @@
 import os
 import weakref
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +10,8 @@ from tests.training.corpora import SMALL
 from wikilm.errors import WikilmError
 from wikilm.formats.id_shards import Shard, Split, write_encoded
 from wikilm.training import batches
-from wikilm.training.batches import PADDING, BatchLoader, ShuffledText, epoch_steps, total_steps
+from wikilm.training.batches import PADDING, BatchLoader, ShuffledText
+from wikilm.training.schedule import epoch_steps
 
 FIRST = 70_000  # past what 16 bits hold
 
@@ -114,15 +114,3 @@ def test_a_shard_that_is_damaged_midway_is_named(tmp_path, damage):
         os.utime(path, ns=(before + 10**9, before + 10**9))
     with pytest.raises(WikilmError, match=r"00001\.npy is (damaged|missing)"):
         text.read(1, 0, 300)
-
-
-@pytest.mark.parametrize(
-    ("epochs", "max_steps", "steps"), [(2, None, 20), (None, 25, 25), (2, 7, 7), (2, 99, 20), (0.25, None, 3)]
-)
-def test_training_ends_at_whichever_limit_comes_first(epochs, max_steps, steps):
-    assert total_steps(replace(SMALL, epochs=epochs, max_steps=max_steps), 320) == steps
-
-
-def test_a_run_with_no_limit_is_refused():
-    with pytest.raises(WikilmError, match=r"train\.epochs and train\.max_steps"):
-        replace(SMALL, epochs=None, max_steps=None)

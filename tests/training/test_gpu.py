@@ -64,7 +64,7 @@ def test_a_resumed_run_goes_on_as_an_unbroken_one(corpus, tmp_path, monkeypatch,
 @each_kind
 def test_a_step_never_waits_for_the_host(corpus, tmp_path, kind):
     job = job_on(corpus, tmp_path, precision="auto", **kind)
-    trainer = Trainer(job.params, job.vocabulary, World(torch.device("cuda")))
+    trainer = Trainer(job.params, job.vocabulary, World(torch.device("cuda")), graph=False)
     ids = torch.randint(60, (9, 4), device="cuda")
     trainer.step(ids, 0, lr=0.01)
     torch.cuda.set_sync_debug_mode("error")
@@ -88,7 +88,7 @@ def test_a_batch_too_large_for_the_gpu_gets_advice(corpus, tmp_path):
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(1e9 / torch.cuda.get_device_properties().total_memory)
     try:
-        with pytest.raises(WikilmError, match=r"out of memory; lower train.batch \(4,096\)"):
+        with pytest.raises(WikilmError, match=r"out of memory; halve train.batch \(4,096\)"):
             run(job_on(corpus, tmp_path, batch=4096, seq_len=128, hidden=512))
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)

@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 import pytest
 import torch
 
-from tests.training.corpora import SMALL
-from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, inverse_root, learning_rate
+from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, inverse_root
 
 LR = torch.tensor(0.1)
 
@@ -65,10 +62,3 @@ def test_a_gradient_of_zero_moves_nothing():
         optimizer.step(torch.zeros(8, 4), LR)
         optimizer.refresh_whitener(torch.zeros(8, 4), step)
     assert (matrix == 1).all()
-
-
-def test_the_learning_rate_warms_up_and_falls_towards_zero():
-    params = replace(SMALL, lr=1.0, warmup_steps=10, cooldown=1.0)
-    rates = [learning_rate(params, step, 1000) for step in (0, 4, 9, 500, 999)]
-    assert rates == pytest.approx([0.1, 0.5, 0.991, 0.5, 0.001])
-    assert learning_rate(params, 0, 1) == 1.0

@@ -1,5 +1,8 @@
+import gc
+import weakref
 from dataclasses import replace
 from itertools import product
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -29,7 +32,7 @@ def batch(params, step=0):
 
 
 def after_steps(params, fixed_shapes=False):
-    trainer = Trainer(params, VOCABULARY, World(CPU), steps=4)
+    trainer = Trainer(params, VOCABULARY, World(CPU))
     trainer.fixed_shapes = fixed_shapes
     for step in range(4):
         trainer.step(batch(params, step), step, 0.01)
@@ -52,8 +55,9 @@ def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result(kind):
 @pytest.mark.parametrize("compiled", [False, True])
 def test_the_copy_heads_loss_and_gradient_are_autograds_place_by_place(compiled):
     params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9, **COPYING)
-    trainer = Trainer(params, VOCABULARY, World(CPU), steps=None if compiled else 3)
-    assert (trainer.copy_gradient is not autograd_copy_gradient) == compiled
+    trainer = Trainer(params, VOCABULARY, World(CPU))
+    if not compiled:
+        trainer.copy_gradient = autograd_copy_gradient
     network, text = trainer.network, torch.cat([batch(params, step) for step in range(3)])[:25] % 3 + 3
     text[0], text[11, 1], text[20, 2] = END_ARTICLE_ID, END_ARTICLE_ID, END_ARTICLE_ID
     network.cues.bias.data[-1] = 8  # the sentinel, so that both parts of the mixture count
@@ -175,6 +179,23 @@ def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself
     trainer.fixed_shapes = False
     with pytest.raises((RuntimeError, NotImplementedError)):
         trainer.step(ids, 23, lr=0.01)
+
+
+def test_a_cuda_graph_is_freed_with_its_trainer_and_never_by_the_collector(monkeypatch):
+    for name in ("CUDAGraph", "Stream", "stream", "current_stream", "graph"):
+        monkeypatch.setattr(torch.cuda, name, MagicMock())
+    monkeypatch.setattr("wikilm.training.step.wants_cuda_graph", lambda world: True)
+    trainer = Trainer(SMALL, VOCABULARY, World(CPU))
+    for step in range(5):
+        trainer.step(batch(SMALL), step, lr=0.01)
+    assert torch.cuda.CUDAGraph().replay.call_count == 2
+    alive = weakref.ref(trainer)
+    gc.disable()
+    try:
+        del trainer
+        assert alive() is None
+    finally:
+        gc.enable()
 
 
 @each_kind

@@ -1,17 +1,22 @@
 import errno
+import re
 import signal
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
 
 from tests.model.toys import alone
-from tests.training.corpora import COPYING, KINDS, job_on, run, weight_bytes, write_corpus
+from tests.training.corpora import COPYING, KINDS, SMALL, job_on, run, weight_bytes, write_corpus
 from tests.windows import windows_files
 from wikilm.errors import WikilmError
 from wikilm.model.scoring import total_loss
+from wikilm.training import timing
 from wikilm.training import train as loop
+from wikilm.training.checkpoints import best_checkpoint
 from wikilm.training.job import Logged, Saved
+from wikilm.training.schedule import Schedule
 from wikilm.training.step import Trainer
 
 
@@ -115,7 +120,7 @@ def test_a_signal_leaves_a_checkpoint_at_that_very_step(job, unbroken, monkeypat
     monkeypatch.setattr(Trainer, "step", signalling)
     with pytest.raises(KeyboardInterrupt):
         run(job)
-    assert job.checkpoints.steps() == [10, 13]
+    assert job.checkpoints.steps() == [10, 12, 13]
     assert signal.getsignal(number) == handler
     assert same(run(job), unbroken)
 
@@ -168,7 +173,7 @@ def test_a_damaged_checkpoint_gives_way_to_the_one_before(job, unbroken, damage,
     with windows_files():
         assert same(run(job), unbroken)
     assert "020.safetensors is damaged" in (said := capsys.readouterr().err)
-    assert "checkpoint of step 10" in said
+    assert "checkpoint of step 12" in said
     assert not (job.checkpoints.folder / "sprung").exists()
 
 
@@ -183,17 +188,21 @@ def test_a_full_disk_names_the_checkpoint_and_loses_nothing(job, unbroken, monke
     with monkeypatch.context() as patch, pytest.raises(OSError, match=r"No space.*020\.safetensors"):
         patch.setattr(Path, "write_bytes", half)
         run(job)
-    assert list(job.checkpoints.folder.iterdir()) == [job.checkpoints.path(10)]
+    assert sorted(job.checkpoints.folder.iterdir()) == [job.checkpoints.path(10), job.checkpoints.path(12)]
     assert same(run(job), unbroken)
 
 
 @pytest.fixture
 def best_at_20(monkeypatch):
-    monkeypatch.setattr(loop, "_validate", lambda job, network, world, step: 5.0 + abs(step - 20))
+    steps, step = [], Trainer.step
+    monkeypatch.setattr(
+        Trainer, "step", lambda self, ids, at, lr: (steps.append(at), step(self, ids, at, lr))
+    )
+    monkeypatch.setattr(loop, "_validate", lambda job, network, world: (1 + abs(steps[-1] - 19) / 100, 4))
 
 
 def test_the_best_is_returned_and_kept_beside_the_last_few(corpus, tmp_path, best_at_20):
-    job = job_on(corpus, tmp_path, max_steps=60, keep_checkpoints=2)
+    job = job_on(corpus, tmp_path, max_steps=60, keep_checkpoints=2, cooldown=1)
     trained = run(job)
     assert job.checkpoints.steps() == [20, 50, 60]
     assert trained.checkpoints == {"best": job.checkpoints.path(20), "last": job.checkpoints.path(60)}
@@ -223,9 +232,48 @@ def test_validation_is_the_exact_perplexity_of_whole_articles(corpus, tmp_path):
 
 def test_a_loss_that_is_not_finite_stops_the_run_at_the_next_log(corpus, tmp_path):
     job = job_on(corpus, tmp_path, lr=1e30)
-    with pytest.raises(WikilmError, match=r"by step 5 .*not finite.*lower train\.lr"):
+    with pytest.raises(WikilmError, match=r"by step 5 .*not finite.*lower train\.lr \(now 1e\+30\)$"):
         run(job)
     assert job.checkpoints.steps() == []
+
+
+def test_a_network_far_worse_than_the_unigram_model_fails_the_run(corpus, tmp_path):
+    with pytest.raises(WikilmError, match=r"frequency alone gives 5\d; lower train\.lr .*precision to fp32"):
+        run(job_on(corpus, tmp_path, lr=2, precision="bf16"))
+
+
+def test_an_unfinished_run_offers_its_latest_checkpoint_until_validation_stalls(corpus, tmp_path, best_at_20):
+    job = job_on(corpus, tmp_path, max_steps=60)
+    assert best_checkpoint(tmp_path) is None
+    run_until(job, 25)
+    assert best_checkpoint(tmp_path) == job.checkpoints.path(24)
+    run_until(job, 45)
+    assert best_checkpoint(tmp_path) == job.checkpoints.path(20)
+
+
+def test_a_long_run_first_rehearses_its_widest_step_and_says_how_long_it_takes(
+    corpus, tmp_path, monkeypatch, capsys
+):
+    plain = run(job_on(corpus, tmp_path / "plain", **COPYING))
+    monkeypatch.setattr(loop, "FEW_TOKENS", 0)
+    monkeypatch.setattr(loop, "REHEARSAL_SECONDS", 0)
+    monkeypatch.setattr(timing, "_time", lambda step, world, seconds: (step(), 300.0)[1])
+    assert same(run(job_on(corpus, tmp_path / "rehearsed", **COPYING)), plain)
+    assert re.search(r"about 2 h 30 min.*wikilm plan --minutes N", capsys.readouterr().err)
+
+    def widen(trainer):
+        raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    monkeypatch.setattr(Trainer, "widen", widen)
+    with pytest.raises(WikilmError, match="out of memory"):
+        run(job_on(corpus, tmp_path / "too wide", **COPYING), kill_at(0))
+
+
+def test_any_params_can_be_timed(corpus):
+    speed = timing.time_training(replace(SMALL, **COPYING), corpus / "encoded", corpus / "vocab", 0.01)
+    assert min(speed.step, speed.wide_step, speed.valid_token) > 0
+    schedule = Schedule(replace(SMALL, max_steps=100, eval_tokens=50), 10**6)
+    assert timing.Speed(1, 3, 0.01).seconds(schedule, valid_tokens=999, start=40) == 50 + 10 * 3 + 6 * 0.5
 
 
 @pytest.mark.parametrize("error", [torch.OutOfMemoryError("CUDA out of memory."), MemoryError()])

@@ -14,18 +14,14 @@ import torch
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.formats.id_shards import Split
-from wikilm.model.device import choose_device
 from wikilm.profiler.verdict import PHASES, Timings, judge
 from wikilm.training.batches import BatchLoader, ShuffledText
 from wikilm.training.hardware import (
-    World,
-    fit_threads,
     memory_advice,
     peak_memory_mb,
+    single_process,
     synchronize,
-    wants_cuda_graph,
 )
-from wikilm.training.optimizer import learning_rate
 from wikilm.training.params import TrainParams
 from wikilm.training.step import Trainer
 
@@ -77,14 +73,13 @@ def profile(params: TrainParams, encoded: Path, vocab: Path, steps: int = 60) ->
         raise WikilmError(f"cannot profile {steps} steps; ask for at least one")
     split, vocabulary = Split.open(encoded, "train"), Vocabulary.load(vocab)
     vocabulary.require_match(encoded, str(vocab))
-    fit_threads()
-    world = World(choose_device())
+    world = single_process()
     with memory_advice(params, len(vocabulary)):
-        trainer = Trainer(params, vocabulary, world)
+        trainer = Trainer(params, vocabulary, world, graph=False)
         timings, tokens, marks = _measure(trainer, params, split, steps, phases=True)
         if world.device.type != "cpu":
             # Waiting for a GPU after each phase slows it, so the total comes from a run that does not.
-            trainer = Trainer(params, vocabulary, world, wants_cuda_graph(world))
+            trainer = Trainer(params, vocabulary, world)
             _, tokens, marks = _measure(trainer, params, split, steps, phases=False)
     rates = [(end.steps - start.steps) / (end.time - start.time) for start, end in pairwise(marks)]
     spread = statistics.stdev(rates) / statistics.mean(rates) if steps > 1 else 1.0
@@ -137,7 +132,7 @@ def _measure(
     ) as batches:
         for step, batch in enumerate(batches):
             trainer.lap("data wait")
-            trainer.step(batch.ids, step, learning_rate(params, step, total))
+            trainer.step(batch.ids, step, params.lr * (step + 1) / total)
             tokens += batch.tokens
             if step + 1 in edges:
                 synchronize(device)

@@ -4,7 +4,6 @@ Each epoch shuffles the blocks of all shards into one long text. A thread reads 
 time, ahead of the step. A window goes to the device whole, and a batch is a slice of it.
 """
 
-import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,19 +16,11 @@ from torch import Tensor
 
 from wikilm.formats.id_shards import Split
 from wikilm.training.params import TrainParams
+from wikilm.training.schedule import epoch_steps
 
 BLOCK_TOKENS = 1 << 14  # several articles, so that few are cut
 WINDOW_TOKENS = 1 << 21
 PADDING = -1  # fills an epoch's last step, and adds nothing to the loss
-
-
-def epoch_steps(params: TrainParams, tokens: int) -> int:
-    return -(-tokens // params.step_tokens)
-
-
-def total_steps(params: TrainParams, tokens: int) -> int:
-    by_epochs = None if params.epochs is None else math.ceil(params.epochs * epoch_steps(params, tokens))
-    return min(limit for limit in (by_epochs, params.max_steps) if limit is not None)
 
 
 class ShuffledText:

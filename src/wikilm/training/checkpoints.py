@@ -1,8 +1,10 @@
 """Checkpoints: safetensors files, which hold no code, each with a checksum and the run's fingerprint."""
 
 import json
+import shutil
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypedDict
@@ -16,6 +18,7 @@ from wikilm.formats.files import atomic, remove
 from wikilm.progress import say
 
 VERSION = 1
+FOLDER = "checkpoints"  # in a run's scratch folder
 
 
 class Row(TypedDict):
@@ -71,31 +74,37 @@ class UnusableCheckpoint(WikilmError):
 @dataclass(frozen=True)
 class CheckpointStore:
     folder: Path
-    fingerprint: str  # of the params and the data
+    fingerprint: Callable[[int], str]  # of all that bears on the run up to a step
     keep: int
+    shared: int  # the last step from which a run of another length can resume
 
     def path(self, step: int) -> Path:
-        return self.folder / f"step-{step:09d}.safetensors"
+        return _path(self.folder, step)
 
     def steps(self) -> list[int]:
-        names = (path.stem.removeprefix("step-") for path in self.folder.glob("step-*.safetensors"))
-        return sorted(int(name) for name in names if name.isdecimal())
+        return _steps(self.folder)
 
     def save(self, checkpoint: Checkpoint) -> None:
-        """Write a checkpoint, then delete all but the latest few and the best at the time of each."""
+        """Write a checkpoint. Keep the latest few, the milestones, and the best at the time of each."""
         # Copying a GPU's tensors also separates the LSTM's weights, which cuDNN keeps in one buffer.
         tensors = {name: tensor.cpu().contiguous() for name, tensor in checkpoint.tensors.items()}
-        header = {"version": VERSION, "fingerprint": self.fingerprint, "record": asdict(checkpoint.state)}
+        state = checkpoint.state
+        header = {"version": VERSION, "fingerprint": self.fingerprint(state.step), "record": asdict(state)}
         header["checksum"] = _checksum(header, tensors)
-        with atomic(self.path(checkpoint.state.step)) as temporary:
+        with atomic(self.path(state.step)) as temporary:
             temporary.write_bytes(save(tensors, {"wikilm": json.dumps(header)}))
-        latest = self.steps()[-self.keep :]
-        for step in set(self.steps()) - {*latest, *map(checkpoint.state.best_step, latest)}:
+        kept = [*self.steps()[-self.keep :], *self.milestones()]
+        for step in set(self.steps()) - {*kept, *map(state.best_step, kept)}:
             remove(self.path(step))
+
+    def milestones(self) -> list[int]:
+        """The last checkpoint that a longer run shares, and for shorter runs one a doubling of steps."""
+        shared = [step for step in self.steps() if step <= self.shared]
+        return sorted({*shared[-1:], *{step.bit_length(): step for step in reversed(shared)}.values()})
 
     def load(self, step: int) -> Checkpoint:
         header, tensors = _read(self.path(step))
-        if (header["version"], header["fingerprint"]) != (VERSION, self.fingerprint):
+        if (header["version"], header["fingerprint"]) != (VERSION, self.fingerprint(step)):
             raise UnusableCheckpoint(self.path(step), "was made with other params or data")
         return Checkpoint(RunState(**header["record"]), tensors)
 
@@ -114,24 +123,76 @@ class CheckpointStore:
                 remove(self.path(step))
         return RunState()
 
+    def matching(self, folders: Iterable[Path]) -> dict[int, Path]:
+        """By step, the checkpoints in other runs' folders that this run would have written too."""
+        found = {}
+        for folder in folders:
+            for step in _steps(folder):
+                with suppress(UnusableCheckpoint):
+                    if _header(path := _path(folder, step))["fingerprint"] == self.fingerprint(step):
+                        found[step] = path
+        return found
+
+    def adopt(self, files: Mapping[int, Path]) -> None:
+        """Take checkpoints over from another folder, with no copy where the file system has links."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for step, file in files.items():
+            if not self.path(step).exists():
+                with suppress(FileNotFoundError), atomic(self.path(step)) as temporary:  # its run may move on
+                    try:
+                        temporary.hardlink_to(file)
+                    except OSError:
+                        shutil.copyfile(file, temporary)
+
+
+def best_checkpoint(scratch: Path) -> Path | None:
+    """Of an unfinished run: the latest, unless validation had already stopped improving."""
+    folder = scratch / FOLDER
+    if not (steps := _steps(folder)):
+        return None
+    state = RunState(**_header(_path(folder, steps[-1]))["record"])
+    best = state.best_step(state.step)
+    return _path(folder, best if best and state.has_stalled(1) else state.step)
+
 
 def read_weights(path: Path) -> dict[str, Tensor]:
     """The network's weights in a checkpoint of any run."""
     return Checkpoint(RunState(), _read(path)[1]).weights()
 
 
-def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+def _path(folder: Path, step: int) -> Path:
+    return folder / f"step-{step:09d}.safetensors"
+
+
+def _steps(folder: Path) -> list[int]:
+    names = (path.stem.removeprefix("step-") for path in folder.glob("step-*.safetensors"))
+    return sorted(int(name) for name in names if name.isdecimal())
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     try:
         with safe_open(path, framework="pt") as file:
-            header = json.loads(file.metadata()["wikilm"])
-            # Copies, since Windows deletes no file that is still mapped.
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-        if header.pop("checksum") != _checksum(header, tensors):
-            raise ValueError("its checksum is wrong")
+            yield file
     except FileNotFoundError as error:
         raise UnusableCheckpoint(path, "is missing") from error
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
         raise UnusableCheckpoint(path, f"is damaged ({error})") from error
+
+
+def _header(path: Path) -> dict[str, Any]:
+    with _opened(path) as file:
+        header = json.loads(file.metadata()["wikilm"])
+        return {key: header[key] for key in ("version", "fingerprint", "record", "checksum")}
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    header = _header(path)
+    with _opened(path) as file:
+        # Copies, since Windows deletes no file that is still mapped.
+        tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        if header.pop("checksum") != _checksum(header, tensors):
+            raise ValueError("its checksum is wrong")
     return header, tensors
 
 

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, distributed
 
 from wikilm.errors import WikilmError
+from wikilm.model.device import choose_device
 from wikilm.parallel.container import container_limits
 from wikilm.training.params import TrainParams
 from wikilm.training.sizes import memory_fix
@@ -82,6 +83,11 @@ def gpu_bytes(device: torch.device) -> int | None:
     return torch.cuda.get_device_properties(device).total_memory if device.type == "cuda" else None
 
 
+def single_process() -> World:
+    fit_threads()
+    return World(choose_device())
+
+
 def fit_threads() -> None:
     """Keep within a container's limits. Torch counts the host's cores, and too many threads make it crawl."""
     allowed = min(container_limits(), default=torch.get_num_threads())
@@ -135,22 +141,26 @@ def wants_cuda_graph(world: World) -> bool:
 
 
 class CudaGraph:
-    """Replays a function of fixed shapes and addresses with one launch, in place of thousands."""
+    """Replays a function of fixed shapes and addresses with one launch, in place of thousands.
 
-    def __init__(self, work: Callable[[], None]) -> None:
-        self._work, self._calls = work, 0
+    It does not keep the function, whose owner keeps it. With that cycle, the garbage collector could free an
+    old graph during a capture, and so abort it.
+    """
+
+    def __init__(self) -> None:
+        self._calls = 0
         self._graph, self._stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
 
-    def __call__(self) -> None:
+    def run(self, work: Callable[[], None]) -> None:
         self._calls += 1
         if self._calls <= EAGER_STEPS:
             self._stream.wait_stream(torch.cuda.current_stream())
             with torch.cuda.stream(self._stream):
-                self._work()
+                work()
             torch.cuda.current_stream().wait_stream(self._stream)
             return
         if self._calls == EAGER_STEPS + 1:
             # Local to this thread, since the reader pins memory meanwhile. A capture runs nothing.
             with torch.cuda.graph(self._graph, stream=self._stream, capture_error_mode="thread_local"):
-                self._work()
+                work()
         self._graph.replay()

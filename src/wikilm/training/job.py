@@ -3,20 +3,30 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from wikilm.corpus.words.vocabulary import Vocabulary
-from wikilm.formats.files import read_json, write_json
+from wikilm.formats.files import read_json, remove, write_json
 from wikilm.formats.id_shards import Split
 from wikilm.model.origin import read_model_manifest
-from wikilm.training.batches import epoch_steps, total_steps
-from wikilm.training.checkpoints import CheckpointStore
+from wikilm.training.checkpoints import FOLDER, CheckpointStore, RunState
 from wikilm.training.params import TrainParams
+from wikilm.training.schedule import Schedule
 
-LONGEST_UNVALIDATED = 2000  # steps, unless train.eval_every says otherwise
-WIDE_SHARE = 0.1  # of the steps, at the end
+FINISHED = "train-finished"  # beside the scratch folders: what other lengths share with the last finished run
+# Params that a fingerprint leaves out, or has in another form.
+NOT_FINGERPRINTED = (
+    "epochs",
+    "max_steps",
+    "finish_from",
+    "cooldown",
+    "batch",
+    "accumulate",
+    "keep_checkpoints",
+)
 
 
 @dataclass(frozen=True)
@@ -36,8 +46,17 @@ class Saved:
     last: Path
 
 
+@dataclass(frozen=True)
+class Estimated:
+    """How long the steps after this one will take."""
+
+    step: int
+    seconds: float
+
+
 Event = Logged | Saved
 Listener = Callable[[Event], None]
+LoopListener = Callable[[Event | Estimated], None]
 
 
 @dataclass(frozen=True)
@@ -47,6 +66,9 @@ class Job:
     vocab: Path
     scratch: Path
     parent: Path | None = None  # a model to fine-tune
+    code: str | None = (
+        None  # its key; with one, runs whose scratch folders lie side by side share checkpoints
+    )
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -61,27 +83,58 @@ class Job:
         return Split.open(self.encoded, "valid")
 
     @cached_property
-    def steps(self) -> int:
-        return total_steps(self.params, self.train.tokens)
-
-    @cached_property
-    def widen_at(self) -> int:
-        """The first step at which the copy head trains on its wider window."""
-        return self.steps - int(self.steps * WIDE_SHARE)
-
-    @cached_property
-    def eval_every(self) -> int:
-        return self.params.eval_every or min(epoch_steps(self.params, self.train.tokens), LONGEST_UNVALIDATED)
+    def schedule(self) -> Schedule:
+        return Schedule(self.params, self.train.tokens)
 
     @cached_property
     def checkpoints(self) -> CheckpointStore:
+        params = {key: value for key, value in asdict(self.params).items() if key not in NOT_FINGERPRINTED}
         shards = [[shard.checksum for shard in split.shards] for split in (self.train, self.valid)]
-        parents = [read_model_manifest(self.parent)["weights"]] if self.parent else []
-        made_of = (
-            json.dumps([asdict(self.params), shards, *parents]).encode() + self.vocabulary.counts.tobytes()
+        parent = self.parent and read_model_manifest(self.parent)["weights"]
+        made_of = json.dumps(
+            [params, self.params.streams, shards, self.train.tokens, parent, self.code]
+        ).encode()
+        digest, schedule = (
+            hashlib.sha256(made_of + self.vocabulary.counts.tobytes()).hexdigest(),
+            self.schedule,
         )
-        fingerprint = hashlib.sha256(made_of).hexdigest()
-        return CheckpointStore(self.scratch / "checkpoints", fingerprint, self.params.keep_checkpoints)
+
+        def fingerprint(step: int) -> str:
+            return hashlib.sha256(f"{digest} {schedule.key(step)}".encode()).hexdigest()
+
+        return CheckpointStore(
+            self.scratch / FOLDER, fingerprint, self.params.keep_checkpoints, schedule.shared
+        )
+
+    def adopt_shared_checkpoints(self) -> None:
+        """Take what stopped runs and the last finished one have done of this run. A repeat starts anew."""
+        if self.code:
+            finished = set(self.scratch.with_name(FINISHED).glob("*")) - {self._kept_when_finished}
+            self.checkpoints.adopt(self.checkpoints.matching([*finished, *self._unfinished()]))
+
+    def keep_shared_checkpoints(self, state: RunState) -> None:
+        """Keep a finished run's milestones past the end of its scratch folder, in place of the last run's."""
+        if self.code:
+            store, milestones = self.checkpoints, self.checkpoints.milestones()
+            steps = filter(None, [*milestones, *map(state.best_step, milestones)])
+            with suppress(
+                OSError
+            ):  # they only save time, so neither a full disk nor another run may cost the model
+                remove(self._kept_when_finished.parent)
+                replace(store, folder=self._kept_when_finished).adopt(
+                    {step: store.path(step) for step in steps}
+                )
+
+    def last_stopped_step(self) -> int | None:
+        """How far a stopped run has come on this job's schedule."""
+        return max(self.checkpoints.matching(self._unfinished()), default=None)
+
+    def _unfinished(self) -> list[Path]:
+        return sorted(self.scratch.parent.glob(f"train-*/{FOLDER}"))
+
+    @property
+    def _kept_when_finished(self) -> Path:
+        return self.scratch.with_name(FINISHED) / self.checkpoints.fingerprint(self.schedule.steps)[:16]
 
     def saved(self, step: int, best: int) -> Saved:
         return Saved(step, self.checkpoints.path(best), self.checkpoints.path(step))
@@ -92,11 +145,10 @@ class Job:
             for name in ("encoded", "vocab", "scratch", "parent")
             if (folder := getattr(self, name))
         }
-        write_json(path, {"params": asdict(self.params), **folders})
+        write_json(path, {"params": asdict(self.params), "code": self.code, **folders})
 
     @classmethod
     def load(cls, path: Path) -> "Job":
         fields = read_json(path)
-        return cls(
-            TrainParams(**fields.pop("params")), **{name: Path(value) for name, value in fields.items()}
-        )
+        params, code = TrainParams(**fields.pop("params")), fields.pop("code")
+        return cls(params, code=code, **{name: Path(value) for name, value in fields.items()})

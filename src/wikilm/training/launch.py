@@ -21,7 +21,7 @@ import torch
 
 from wikilm.errors import WikilmError
 from wikilm.progress import say
-from wikilm.training.job import Job, Listener, Logged, Saved
+from wikilm.training.job import Estimated, Job, Logged, LoopListener, Saved
 
 MARK = "@wikilm "  # precedes each message of a rank
 JOB_FILE, STOP_FILE = "job.json", "stop"
@@ -66,11 +66,12 @@ def launcher() -> list[str]:
             raise WikilmError(f"WIKILM_LAUNCHER is not a command ({error}); fix its quotes") from error
     if int(processes) == 1:
         return []
-    on_loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    # torchrun's TCP stores ask for libuv, which torch lacks on Windows. The ranks' own store does not.
+    on_loopback = ["--rdzv-backend=c10d", "--rdzv-conf=store_type=file", "--local-addr=127.0.0.1"]
     return [sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={int(processes)}", *on_loopback]
 
 
-def run_ranks(job: Job, command: list[str], start: int, listen: Listener, stop: threading.Event) -> None:
+def run_ranks(job: Job, command: list[str], start: int, listen: LoopListener, stop: threading.Event) -> None:
     """Run the loop on ranks, and pass on what they report."""
     job.save(job.scratch / JOB_FILE)
     (job.scratch / STOP_FILE).unlink(missing_ok=True)
@@ -111,12 +112,13 @@ def _environment() -> dict[str, str]:
     if processes := os.environ.get("WIKILM_PROCESSES", "").strip():
         environment.setdefault("PET_NPROC_PER_NODE", processes)  # torchrun's default for that option
     if not os.environ.get("WIKILM_LAUNCHER", "").strip():
+        environment["TORCH_DISABLE_SHARE_RDZV_TCP_STORE"] = "1"
         environment.setdefault("OMP_NUM_THREADS", str(max(torch.get_num_threads() // int(processes), 1)))
         environment.setdefault("GLOO_SOCKET_IFNAME", {"linux": "lo", "darwin": "lo0"}.get(sys.platform, ""))
     return environment
 
 
-def _follow(lines: Iterable[str], listen: Listener, output: deque[str]) -> bool:
+def _follow(lines: Iterable[str], listen: LoopListener, output: deque[str]) -> bool:
     """Read the ranks' output to its end, and say whether they left the loop in good order."""
     finished = False
     for line in lines:
@@ -128,6 +130,8 @@ def _follow(lines: Iterable[str], listen: Listener, output: deque[str]) -> bool:
                 listen(Logged(step, metrics))
             case {"step": step, "best": best, "last": last}:
                 listen(Saved(step, Path(best), Path(last)))
+            case {"step": step, "seconds": seconds}:
+                listen(Estimated(step, seconds))
             case {"warning": message}:
                 say(f"warning: {message}")
             case {"error": message}:

@@ -3,17 +3,9 @@
 import torch
 from torch import Tensor
 
-from wikilm.training.params import TrainParams
-
 MOMENTUM = 0.9
 SQUARE_DECAY = 0.99
 EPSILON = 1e-9
-
-
-def learning_rate(params: TrainParams, step: int, total: int) -> float:
-    """Up in a line, level, and down in a line towards zero; `step` counts from 0."""
-    warmup = max(min(params.warmup_steps, total // 10), 1)
-    return params.lr * min((step + 1) / warmup, (1 - step / total) / params.cooldown, 1)
 
 
 def merge_ids(ids: Tensor, fixed_shape: bool) -> tuple[Tensor, Tensor]:

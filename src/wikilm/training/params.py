@@ -60,6 +60,8 @@ class TrainParams:
     """
     max_steps: int | None = limited(None, ge=1, le=MOST)
     """stop after this many steps; null leaves it to epochs"""
+    finish_from: int | None = limited(None, ge=1, le=MOST)
+    """cut the run short: cool down quickly from this step; `wikilm finish` sets it"""
 
     lr: float = limited(0.012, gt=0, le=LARGEST_RATE)
     """peak learning rate; it warms up, then falls to zero"""
@@ -97,14 +99,14 @@ class TrainParams:
     eval_every: int | None = limited(None, ge=1, le=MOST)
     """steps between validations; null: an epoch, 2,000 at most
 
-    Each validation also saves a checkpoint.
+    Each validation also saves a checkpoint. With null, a short run has three validations at least.
     """
     eval_tokens: int | None = limited(20_000, ge=1, le=MOST)
-    """tokens of valid, in whole articles; null scores all"""
+    """tokens in the fixed sample of valid that training scores; null scores all"""
     patience: int | None = limited(None, ge=1, le=MOST)
     """stop after this many validations with no gain; null never"""
     keep_checkpoints: int = limited(2, ge=1, le=MOST)
-    """the latest checkpoints kept, beside the best"""
+    """the latest checkpoints kept, beside the best and those that another length can resume from"""
 
     def __post_init__(self) -> None:
         if self.model not in NETWORKS:

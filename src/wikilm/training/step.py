@@ -14,18 +14,22 @@ from wikilm.model.catalog import NetworkConfig
 from wikilm.model.device import fp32_precision
 from wikilm.model.network import Masks, Network, build_network
 from wikilm.training.batches import PADDING
-from wikilm.training.hardware import CudaGraph, World, choose_dtype
+from wikilm.training.hardware import CudaGraph, World, choose_dtype, wants_cuda_graph
 from wikilm.training.loss import CopyGradient, Negatives, TrainingLoss, autograd_copy_gradient
 from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, dense_optimizer, merge_ids
 from wikilm.training.params import TrainParams
 
 FP16_SCALE = 1024.0  # lifts small gradients into the range of fp16
 PAIR_LR_SCALE = 0.5  # of the words' learning rate; most pairs are seen once, and would overshoot
-FEW_TOKENS = 200_000  # training on fewer takes less time than compiling the copy head's gradient
 
 
 def network_config(params: TrainParams, vocabulary: Vocabulary) -> NetworkConfig:
     return params.network(len(vocabulary), vocabulary.end_id)
+
+
+def unigram_logs(vocabulary: Vocabulary) -> np.ndarray:
+    smoothed = vocabulary.counts + 0.5
+    return np.log(smoothed / smoothed.sum())
 
 
 def new_network(params: TrainParams, vocabulary: Vocabulary) -> Network:
@@ -33,8 +37,7 @@ def new_network(params: TrainParams, vocabulary: Vocabulary) -> Network:
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(params.seed)
         network = build_network(network_config(params, vocabulary))
-    smoothed = vocabulary.counts + 0.5
-    network.bias.detach().copy_(torch.from_numpy(np.log(smoothed / smoothed.sum())))
+    network.bias.detach().copy_(torch.from_numpy(unigram_logs(vocabulary)))
     return network
 
 
@@ -75,14 +78,8 @@ class _Touched:
 class Trainer:
     """The network and all else that a step changes."""
 
-    def __init__(
-        self,
-        params: TrainParams,
-        vocabulary: Vocabulary,
-        world: World,
-        graph: bool = False,
-        steps: int | None = None,
-    ) -> None:
+    def __init__(self, params: TrainParams, vocabulary: Vocabulary, world: World, graph: bool = True) -> None:
+        """With `graph`, the step is a CUDA graph wherever it can be one."""
         device = world.device
         if device.type == "cuda" and device.index is not None:
             torch.cuda.set_device(device)  # streams and graphs are made on the current one
@@ -92,11 +89,7 @@ class Trainer:
         self.fixed_shapes = device.type != "cpu"
         self.lap: Callable[[str], None] = lambda phase: None  # the profiler's hook: this phase has ended
         self.copy_gradient: Callable[..., CopyGradient] = autograd_copy_gradient
-        if (
-            params.copy_window
-            and device.type == "cpu"
-            and (steps is None or steps * params.step_tokens > FEW_TOKENS)
-        ):
+        if params.copy_window and device.type == "cpu":
             from wikilm.training.copy_gradient import copy_gradient  # numba is slow to import
 
             self.copy_gradient = copy_gradient
@@ -124,8 +117,7 @@ class Trainer:
         sizes = [weight.numel() for weight in self._dense.values()]
         self._flat_gradient = torch.zeros(sum(sizes), device=device)
         self._gradients = list(map(Tensor.view_as, self._flat_gradient.split(sizes), self._dense.values()))
-        self._graph = graph
-        self._run = CudaGraph(self._learn) if graph else self._learn
+        self._graph = CudaGraph() if graph and wants_cuda_graph(world) else None
 
     def widen(self) -> None:
         """Let the copy head look further back from now on."""
@@ -134,7 +126,7 @@ class Trainer:
             self._memory = self._head.new_memory(self._params.streams, window)
             for name, tensor in narrow.items():
                 self._memory[name][:, -tensor.shape[1] :] = tensor
-            self._run = CudaGraph(self._learn) if self._graph else self._learn
+            self._graph = self._graph and CudaGraph()
 
     def step(self, ids: Tensor, step: int, lr: float) -> None:
         """Learn from ids [seq_len + 1, streams]. The seed and `step` fix every random draw."""
@@ -144,7 +136,10 @@ class Trainer:
         self._ids.copy_(ids)
         self._lr.fill_(lr)
         with fp32_precision(self._world.device, "ieee" if self.dtype == torch.float32 else "tf32"):
-            self._run()
+            if self._graph:
+                self._graph.run(self._learn)
+            else:
+                self._learn()
         for optimizer, gradient in zip(self._dense_optimizers, self._gradients, strict=True):
             if isinstance(optimizer, WhitenedMomentum):
                 optimizer.refresh_whitener(gradient, step)
