@@ -142,7 +142,9 @@ def test_a_checkpoint_of_other_params_or_data_is_never_resumed(
 ):
     write_corpus(tmp_path / "other", seed=5)
     run_until(
-        job_on(corpus, job.scratch, lr=0.5) if other == "params" else job_on(tmp_path / "other", job.scratch),
+        job_on(corpus, job.scratch, lr=0.02)
+        if other == "params"
+        else job_on(tmp_path / "other", job.scratch),
         25,
     )
     assert same(run(job), unbroken)

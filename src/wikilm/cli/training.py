@@ -41,7 +41,5 @@ def finish() -> None:
         )
         if after < before:
             set_params(PARAMS, {"train.finish_from": step})
-            click.echo(
-                f"Set train.finish_from to {step:,}. Set it to null to run all {job.schedule.planned:,} steps."
-            )
+            click.echo(f"Set train.finish_from to {step:,}; null runs all {job.schedule.planned:,} steps.")
         click.echo(f"`dvc repro` resumes at step {step:,}, and ends at step {min(after, before):,}.")

@@ -31,11 +31,11 @@ from wikilm.training.job import Estimated, Event, Job, Listener, Logged, LoopLis
 from wikilm.training.launch import launcher, run_ranks, stop_requests
 from wikilm.training.params import TrainParams
 from wikilm.training.sizes import check_memory
-from wikilm.training.step import Trainer, network_config, unigram_logs
+from wikilm.training.step import Trainer, network_config, new_network, unigram_logs
 from wikilm.training.timing import rehearse
 
 LARGEST_LOSS = 700  # past this, a perplexity is no longer a finite number
-DIVERGED = 4  # times the unigram model's perplexity, which is about where a network starts
+DIVERGED = 4  # times the perplexity of both the unigram model and the untrained network
 FEW_TOKENS = 500_000  # a CPU has trained on these before an estimate would be of use
 REHEARSAL_SECONDS = 1.5
 
@@ -195,14 +195,17 @@ def _add_row(job: Job, trainer: Trainer, world: World, state: RunState, loss: fl
             )
         row["valid_perplexity"] = math.exp(valid)
         # A network that only overfits has a low training loss, or an earlier validation that was good.
-        if loss > unigram and min(state.validations().values()) > DIVERGED * math.exp(unigram):
-            raise _diverged(
-                job,
-                trainer,
-                f"at step {state.step} the valid perplexity is {math.exp(valid):,.0f}, "
-                f"where guessing by word frequency alone gives {math.exp(unigram):,.0f}",
-            )
+        best = math.log(min(state.validations().values()) / DIVERGED)
+        if min(loss, best) > unigram and best > _untrained_loss(job, world):
+            evidence = f"at step {state.step} the valid perplexity is {math.exp(valid):,.0f}"
+            unigram_model = f"guessing by word frequency alone gives {math.exp(unigram):,.0f}"
+            raise _diverged(job, trainer, f"{evidence}, where {unigram_model}")
     return row
+
+
+def _untrained_loss(job: Job, world: World) -> float:
+    """Until a copy head has learnt when not to copy, a network is worse than the unigram model."""
+    return _validate(job, new_network(job.params, job.vocabulary).to(world.device), world)[0]
 
 
 def _validate(job: Job, network: Network, world: World) -> tuple[float, float]:
