@@ -65,7 +65,7 @@ def job_on(corpus: Path, scratch: Path, **changes) -> Job:
 
 
 def run(job: Job, listen=lambda event: None) -> TrainingResult:
-    return train(job.params, job.encoded, job.vocab, job.scratch, listen, job.parent, job.code)
+    return train(job.params, job.encoded, job.vocab, job.scratch, listen, job.parent, job.code, job.reserve)
 
 
 def weight_bytes(trained: TrainingResult) -> bytes:

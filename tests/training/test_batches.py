@@ -47,6 +47,15 @@ def test_each_token_is_a_target_once_an_epoch(tmp_path, small_blocks, tokens):
     assert {batch.ids.shape for batch in given} == {(9, 4)}
 
 
+def test_reserved_articles_are_never_read(tmp_path):
+    articles = np.arange(FIRST, FIRST + 4000).reshape(-1, 4)
+    write_encoded(tmp_path, {"train": articles}, articles_per_shard=400, dtype=np.uint32)
+    rest, reserved = Split.open(tmp_path, "train").reserve()
+    held = [token for article in reserved.articles() for token in article.ids]
+    assert held
+    assert sorted([*ShuffledText(rest, seed=0).read(0, 0, rest.tokens), *held]) == articles.ravel().tolist()
+
+
 def test_streams_run_on_from_step_to_step_in_the_order_of_the_text(tmp_path):
     given = read(numbered(tmp_path, 256, per_shard=256), range(8))
     streams = torch.cat([given[0].ids[:1], *(batch.ids[1:] for batch in given)])

@@ -34,7 +34,7 @@ class ShuffledText:
         self._shard_of = np.repeat(np.arange(len(sizes)), [len(blocks) for blocks in starts])
         self._start_of = np.concatenate(starts)
         self._length_of = np.minimum(sizes[self._shard_of] - self._start_of, BLOCK_TOKENS)
-        self._checked: dict[int, tuple[int, int]] = {}
+        self._checked: dict[Path, tuple[int, int]] = {}
 
     def read(self, epoch: int, start: int, stop: int) -> np.ndarray:
         """A stretch of this epoch's text. One shard is open at a time."""
@@ -57,9 +57,9 @@ class ShuffledText:
         if shard.path.exists():
             status = shard.path.stat()
             stamp = status.st_size, status.st_mtime_ns
-            if self._checked.get(number) == stamp:
-                return np.load(shard.path, mmap_mode="r")
-            self._checked[number] = stamp
+            if self._checked.get(shard.path) == stamp:
+                return np.load(shard.path, mmap_mode="r")[shard.start : shard.start + shard.tokens]
+            self._checked[shard.path] = stamp
         return shard.load()
 
 

@@ -17,6 +17,7 @@ from wikilm.training.params import TrainParams
 from wikilm.training.schedule import Schedule
 
 FINISHED = "train-finished"  # beside the scratch folders: what other lengths share with the last finished run
+_FOLDERS = "encoded", "vocab", "scratch", "parent"
 # Params that a fingerprint leaves out, or has in another form.
 NOT_FINGERPRINTED = (
     "epochs",
@@ -66,9 +67,8 @@ class Job:
     vocab: Path
     scratch: Path
     parent: Path | None = None  # a model to fine-tune
-    code: str | None = (
-        None  # its key; with one, runs whose scratch folders lie side by side share checkpoints
-    )
+    code: str | None = None  # its key; with one, runs with neighbouring scratch folders share checkpoints
+    reserve: bool = False  # leave out the articles that the gate is fitted on
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -76,7 +76,8 @@ class Job:
 
     @cached_property
     def train(self) -> Split:
-        return Split.open(self.encoded, "train")
+        split = Split.open(self.encoded, "train")
+        return split.reserve()[0] if self.reserve else split
 
     @cached_property
     def valid(self) -> Split:
@@ -140,15 +141,11 @@ class Job:
         return Saved(step, self.checkpoints.path(best), self.checkpoints.path(step))
 
     def save(self, path: Path) -> None:
-        folders = {
-            name: str(folder.resolve())
-            for name in ("encoded", "vocab", "scratch", "parent")
-            if (folder := getattr(self, name))
-        }
-        write_json(path, {"params": asdict(self.params), "code": self.code, **folders})
+        folders = {name: str(folder.resolve()) for name in _FOLDERS if (folder := getattr(self, name))}
+        write_json(path, asdict(self) | folders)
 
     @classmethod
     def load(cls, path: Path) -> "Job":
         fields = read_json(path)
-        params, code = TrainParams(**fields.pop("params")), fields.pop("code")
-        return cls(params, code=code, **{name: Path(value) for name, value in fields.items()})
+        folders = {name: Path(fields[name]) for name in _FOLDERS if fields[name]}
+        return cls(**fields | folders | {"params": TrainParams(**fields["params"])})

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+from wikilm.model.mixture import Model
 from wikilm.model.scoring import total_loss
 from wikilm.training.batches import ShuffledText, into_streams
 from wikilm.training.hardware import EAGER_STEPS, World, memory_advice, single_process, synchronize
@@ -71,7 +72,8 @@ def rehearse(job: Job, world: World, seconds: float) -> Speed:
 
     started = time.perf_counter()
     _, tokens = total_loss(
-        trainer.network, (article.ids for article in job.valid.articles(VALIDATION_SAMPLE))
+        Model(trainer.network, job.vocabulary),
+        (article.ids for article in job.valid.articles(VALIDATION_SAMPLE)),
     )
     return Speed(ordinary, wide, (time.perf_counter() - started) / tokens / world.size)
 

@@ -56,12 +56,13 @@ def train(
     listen: Listener,
     parent: Path | None = None,
     code: str | None = None,
+    reserve: bool = False,
 ) -> TrainingResult:
     """Train, resuming from the checkpoints in `scratch`. `Job` says what the arguments are.
 
     Ctrl-C or SIGTERM leaves a checkpoint there and raises KeyboardInterrupt.
     """
-    job = Job(params, encoded, vocab, scratch, parent, code)
+    job = Job(params, encoded, vocab, scratch, parent, code, reserve)
     with memory_advice(params, len(job.vocabulary)):
         is_new = not job.checkpoints.steps()
         job.adopt_shared_checkpoints()
@@ -215,7 +216,7 @@ def _validate(job: Job, network: Network, world: World) -> tuple[float, float]:
     ]
     logs = unigram_logs(job.vocabulary)
     loss, tokens, unigram = world.total(
-        *total_loss(network, articles), -sum(logs[ids].sum() for ids in articles)
+        *total_loss(Model(network, job.vocabulary), articles), -sum(logs[ids].sum() for ids in articles)
     )
     return loss / tokens, unigram / tokens
 
