@@ -48,6 +48,7 @@ train:
   accumulate: 1             # batches in one step: a larger batch in the same memory
   epochs: 3                 # passes over the text; null leaves it to max_steps
   max_steps: null           # stop after this many steps; null leaves it to epochs
+  finish_from: null         # cut the run short: cool down quickly from this step; `wikilm finish` sets it
   lr: 0.012                 # peak learning rate; it warms up, then falls to zero
   embedding_lr_scale: 3.0   # the word vectors learn at lr times this
   parent_lr_scale: 0.1      # when fine-tuning a pinned model, lr is multiplied by this
@@ -62,9 +63,9 @@ train:
   seed: 0                   # fixes the first weights, the order of the text and the dropout
   log_every: 20             # steps between points of the loss curve
   eval_every: null          # steps between validations; null: an epoch, 2,000 at most
-  eval_tokens: 20000        # tokens of valid, in whole articles; null scores all
+  eval_tokens: 20000        # tokens in the fixed sample of valid that training scores; null scores all
   patience: null            # stop after this many validations with no gain; null never
-  keep_checkpoints: 2       # the latest checkpoints kept, beside the best
+  keep_checkpoints: 2       # the latest checkpoints kept, beside the best and those that another length can resume from
 
 evaluate:
   max_tokens: 1000000       # tokens scored in each split, in whole articles; null scores all
