@@ -225,10 +225,10 @@ def test_it_stops_early_when_validation_stalls(corpus, tmp_path, best_at_20):
     assert run(job).metrics["steps"] == run(job, kill_at(0)).metrics["steps"] == 40
 
 
-def test_validation_is_the_exact_perplexity_of_whole_articles(corpus, tmp_path):
+def test_validation_is_the_exact_perplexity_of_the_fixed_sample(corpus, tmp_path):
     job = job_on(corpus, tmp_path, eval_tokens=120)
     trained = run(job)
-    loss, tokens = total_loss(alone(trained.network), [article.ids for article in job.valid.articles()][:2])
+    loss, tokens = total_loss(alone(trained.network), [article.ids for article in job.valid.articles(120)])
     assert trained.metrics["best_valid_perplexity"] == pytest.approx(torch.e ** (loss / tokens))
 
 
