@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
-from wikilm.cli import comparing, corpus, export, finetuning, generation, projects, runs, scoring
+from wikilm.cli import comparing, corpus, export, finetuning, generation, projects, runs, scoring, training
 from wikilm.errors import exit_on_error
 
 
@@ -57,6 +57,6 @@ for command in (
     *(corpus.corpus, export.export),
     *(finetuning.start_from, finetuning.tokenizer),
     *(runs.summary, comparing.compare, generation.generate, generation.chat, scoring.score),
-    *(runs.ui, runs.sync, runs.profile, completion),
+    *(training.finish, runs.ui, runs.sync, runs.profile, completion),
 ):
     wikilm.add_command(command)
