@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import signal
-import sysconfig
+from pathlib import Path
 
 import psutil
 import pytest
@@ -25,7 +25,7 @@ def environment(tmp_path):
     """The variables that activate it. As on Colab, it has pip but no ensurepip."""
     Project(tmp_path).run("python", "-m", "venv", "--without-pip", "environment")
     [packages] = tmp_path.glob("environment/lib/*/site-packages")
-    lines = [sysconfig.get_path("purelib"), "import sys; sys.modules['ensurepip'] = None"]
+    lines = [str(Path(psutil.__file__).parents[1]), "import sys; sys.modules['ensurepip'] = None"]
     (packages / "borrowed.pth").write_text("\n".join(lines))
     return {
         "PATH": f"{tmp_path / 'environment/bin'}{os.pathsep}{os.environ['PATH']}",
