@@ -5,6 +5,7 @@
 
 stages:
   ingest:
+    desc: Read the source into clean prose
     cmd: python -m stages.ingest
     params: [ingest]
     outs: [data/articles]
@@ -14,12 +15,14 @@ stages:
            src/wikilm/corpus/sources, src/wikilm/corpus/wikitext, "${ingest.source}"]
 
   tokenize:
+    desc: Cut the prose into tokens, and drop copies
     cmd: python -m stages.tokenize
     params: [filter, tokenize]
     outs: [data/tokens]
     deps: [stages/tokenize.py, src/wikilm/formats, src/wikilm/corpus, pinned, data/articles]
 
   vocab:
+    desc: Choose the vocabulary
     cmd: python -m stages.vocab
     params: [split, vocab]
     outs: [data/vocab]
@@ -27,6 +30,7 @@ stages:
     deps: [stages/vocab.py, src/wikilm/formats, src/wikilm/corpus, pinned, data/tokens]
 
   encode:
+    desc: Write train, valid and test as ids
     cmd: python -m stages.encode
     params: [split]
     outs: [data/encoded]
@@ -42,6 +46,7 @@ stages:
            pinned, data/encoded, data/vocab]
 
   train:
+    desc: Train the model
     cmd: python -m stages.train
     params: [train]
     outs: [model]
@@ -53,6 +58,7 @@ stages:
            src/wikilm/model, src/wikilm/training, pinned, data/encoded, data/vocab]
 
   evaluate:
+    desc: Score the model on held-out articles
     cmd: python -m stages.evaluate
     params: [evaluate]
     outs: [reports/articles.parquet, reports/validation.parquet]
@@ -64,6 +70,7 @@ stages:
            src/wikilm/model, src/wikilm/evaluation, pinned, model, data/encoded, data/vocab]
 
   sample:
+    desc: Let the model write
     cmd: python -m stages.sample
     params: [sample]
     outs: [reports/samples.md, reports/samples.json, reports/passage.json]
@@ -71,6 +78,7 @@ stages:
            src/wikilm/model, src/wikilm/inference, model, data/encoded]
 
   report:
+    desc: Gather the results into one page
     cmd: python -m stages.report
     params: []
     outs: [reports/report.html, reports/plots]

@@ -79,7 +79,9 @@ class Soak:
             if first_try:  # DVC refuses to read a file of its own that it was killed while writing
                 command = [sys.executable, "-m", "wikilm", "check", "--mend"]
                 said = subprocess.run(command, cwd=self.root, capture_output=True, text=True).stderr
-                self.repaired.update(repaired := re.findall(r"^deleted (\S+),", said, re.MULTILINE))
+                self.repaired.update(
+                    repaired := re.findall(r"^(\S+) .*; (?:deleted|moved) it", said, re.MULTILINE)
+                )
                 if not repaired:
                     break
         sys.exit(f"`dvc repro` did not resume after kill {self.kills.total()}:\n{self.log.read_text()}")
@@ -160,7 +162,7 @@ def main() -> None:
                 sys.exit(f"these differ from the unbroken run's: {sorted(dict(differences))}")
             print(f"| {' | '.join(kind)} | {soak.kills.total() - before} | all {len(broken)} |", flush=True)
     print("\nKills:", ", ".join(f"{phase} {soak.kills[phase]}" for phase in soak.phases))
-    print("Files that `wikilm check --mend` had to delete first:", dict(soak.repaired) or "none")
+    print("Files that `wikilm check --mend` had to repair first:", dict(soak.repaired) or "none")
 
 
 if __name__ == "__main__":

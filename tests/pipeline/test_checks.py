@@ -10,7 +10,9 @@ import pytest
 from dvc.repo import Repo
 
 from tests.projects import BIN, IDENTITY, Project, free_port
+from wikilm.errors import WikilmError
 from wikilm.pipeline.params import read_params
+from wikilm.pipeline.stage import Stage
 
 pytestmark = pytest.mark.filterwarnings("ignore:_NoneStep:DeprecationWarning")
 
@@ -76,7 +78,7 @@ def test_git_has_no_identity(project, tmp_path, say_to):
     ("name", "content", "damage"),
     [
         ("dvc.lock", "", "is empty"),
-        ("dvc.lock", "schema: '2.0'\nstages:\n  ingest:\n    cm", "is cut short"),
+        ("dvc.lock", "schema: '2.0'\nstages:\n  ingest:\n    cm", "is not what DVC writes"),
         (".dvc/tmp/rwlock", "", "is cut short"),
         (
             ".dvc/tmp/rwlock",
@@ -92,6 +94,35 @@ def test_what_a_killed_dvc_leaves_is_named_and_repaired(project, say_to, name, c
     assert line.startswith(f"error: {name} {damage}") and "`wikilm check --mend`" in line
     assert say_to(project, "check", "--mend")[1:] == [IN_ORDER]
     assert not (project.root / name).exists()
+
+
+def test_a_damaged_dvc_lock_is_set_aside_and_the_committed_one_restored(project, say_to):
+    lock, committed = project.root / "dvc.lock", "schema: '2.0'\nstages: {ingest: {cmd: é}}\n"
+    lock.write_text(committed, encoding="utf-8")
+    project.commit()
+    for name in ("dvc.lock.damaged", "dvc.lock.damaged-2"):
+        lock.write_text(f"{committed}note: {name}\n", encoding="utf-8")
+        assert f"moved it to {name}, and restored" in say_to(project, "check", "--mend")[0]
+        assert lock.read_text(encoding="utf-8") == committed
+    assert (
+        (project.root / "dvc.lock.damaged").read_text(encoding="utf-8").endswith("note: dvc.lock.damaged\n")
+    )
+
+
+@pytest.mark.parametrize("name", ["data/articles/a.txt", "model/a.txt", "data", "link/a.txt", "model/link"])
+def test_a_source_that_overlaps_an_output_is_refused_by_source_check_and_every_stage(project, say_to, name):
+    for folder in ("data/articles", "model"):
+        (project.root / folder).mkdir(parents=True)
+        (project.root / folder / "a.txt").write_text("My only copy.")
+    (project.root / "link").symlink_to("data/articles")
+    (project.root / "model/link").symlink_to(project.root / "examples")
+    if name != "model/link":  # of which `source` writes down the target
+        assert "which the pipeline deletes" in say_to(project, "source", name, ok=False)[0]
+    project.set(ingest__source=name)
+    assert "which the pipeline deletes" in "".join(say_to(project, "check", ok=False))
+    for stage in ("ingest", "train"):
+        with pytest.raises(WikilmError, match="which the pipeline deletes"):
+            Stage(stage)
 
 
 def test_a_merge_conflict_in_dvc_lock_is_not_deleted(project, say_to):

@@ -1,7 +1,9 @@
 import bz2
+import errno
 import re
 from dataclasses import asdict
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -18,6 +20,17 @@ def test_init_leaves_a_folder_that_holds_files_alone(tmp_path, say_to):
     (tmp_path / "thesis.tex").write_text("mine")
     assert "not empty" in say_to(Project(tmp_path), "init", ".", ok=False)[0]
     assert [file.name for file in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+@pytest.mark.parametrize("kept", [[], [".venv"]])
+def test_init_on_a_full_disk_leaves_the_folder_as_it_was(tmp_path, say_to, kept):
+    for name in kept:
+        (tmp_path / "new" / name).mkdir(parents=True)
+    before = list(tmp_path.rglob("*"))
+    with patch("pathlib.Path.write_text", side_effect=OSError(errno.ENOSPC, "No space")):
+        [line] = say_to(Project(tmp_path), "init", "new", ok=False)
+    assert "free some space" in line
+    assert list(tmp_path.rglob("*")) == before
 
 
 def test_a_new_project_is_a_few_files_that_pass_the_check_in_a_folder_with_spaces(tmp_path, say_to):

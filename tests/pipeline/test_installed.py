@@ -63,8 +63,8 @@ def test_the_notebook_installs_from_git_and_resumes_with_the_same_code_after_a_d
 
     with serve() as server:
         server.add_legacy("simplewiki", "20261101", [dump])
-        answers = repository.root.as_uri(), ["--mirror", server.url], "tiny", str(drive)
-        script = "\n".join([form, f"REPOSITORY, FETCH_OPTIONS, RECIPE, DRIVE = {answers!r}", *steps])
+        answers = repository.root.as_uri(), "me@example.org", ["--mirror", server.url], "tiny", str(drive)
+        script = "\n".join([form, f"REPOSITORY, CONTACT, FETCH_OPTIONS, RECIPE, DRIVE = {answers!r}", *steps])
         with machine.start("python", "-c", script, **environment) as notebook:
             try:
                 read_until(notebook, "step 40: valid perplexity")
@@ -79,6 +79,7 @@ def test_the_notebook_installs_from_git_and_resumes_with_the_same_code_after_a_d
         server.add_legacy("simplewiki", "20261201", [dump])
         output = machine.run("python", "-c", script, **environment)
         assert len(server.downloads) == 1
+        assert "me@example.org" in server.requests[0].headers["User-Agent"]
     assert stages_run(output)[0] == "train" and "resuming from the checkpoint" in output
     assert "\nThe river" in output.partition("Test perplexity")[2]
     assert (drive / "wikilm-simplewiki/model/model.safetensors").exists()

@@ -35,8 +35,9 @@ run("toy", main)
 )
 def test_a_stage_stops_when_dvc_is_killed(project, command, moment):
     (project.root / "stages/toy.py").write_text(TOY)
-    (project.root / "dvc.yaml").write_text(f"stages: {{toy: {{cmd: {command}, deps: [stages/toy.py]}}}}")
+    (project.root / "dvc.yaml").write_text(f"stages: {{toy: {{cmd: {command}, desc: Toy}}}}")
     with project.start("dvc", "repro") as dvc:
+        read_until(dvc, "[1/1] Toy")
         read_until(dvc, "importing")
         started = psutil.Process(dvc.pid).children(recursive=True)
         if moment == "importing":

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 def start_from(model: str | None, off: bool) -> None:
     """Pin MODEL, so that `dvc repro` fine-tunes it.
 
-    MODEL is a model's folder, runs:/ID or models:/NAME/VERSION. The text may be the same or new.
-    Params that contradict the model's shape or token rules are set, and listed.
+    MODEL is a folder, an experiment, a commit, a run, or models:/NAME@champion. The text may be
+    the same or new. Params that contradict the model's shape or token rules are set, and listed.
 
     \b
     Example:

@@ -2,7 +2,7 @@
 
 paths, params, defaults, recipes    where things lie, and params.yaml
 stage, fingerprint, stopping, pins  what a stage script runs inside
-lock, freshness                     which code a project is bound to, and whether its results are current
+lock, freshness                     which code a project is bound to, and which results are current
 init, upgrade, checks, inputs, git  the commands that make, move, check and feed a project
 installing                          `make setup`, in a clone
 """

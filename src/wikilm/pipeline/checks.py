@@ -17,13 +17,14 @@ import psutil
 from packaging.requirements import Requirement
 
 from wikilm.errors import WikilmError, describe
-from wikilm.formats.files import remove
+from wikilm.formats.files import remove, write_text
 from wikilm.parallel.workers import worker_count
 from wikilm.pipeline.git import SET_IDENTITY, git, has_identity, open_dvc, require_git
 from wikilm.pipeline.lock import is_clone, require_locked_code
 from wikilm.pipeline.params import read_params
-from wikilm.pipeline.paths import DVC_LOCK, PARAMS
+from wikilm.pipeline.paths import DVC_LOCK, PARAMS, unused_path
 from wikilm.pipeline.pins import check_pins, pinned_parent
+from wikilm.pipeline.stage import require_apart_from_outputs
 from wikilm.progress import say
 from wikilm.training.sizes import check_memory
 
@@ -80,6 +81,7 @@ def find_mistakes(root: Path, mend: bool = False) -> Findings:
 
 
 def _check_source(root: Path, source: str) -> None:
+    require_apart_from_outputs(root, source)
     if (root / source).exists():
         return
     if (root / f"{source}.dvc").exists():
@@ -201,11 +203,10 @@ def _untracked(root: Path, name: str) -> bool:
 
 
 def _check_leftovers(root: Path, mend: bool) -> None:
-    """Deleting either file loses nothing: DVC takes the finished stages from its cache."""
     if not (found := dict(_leftovers(root))):
         return
     if not mend:
-        fix = "delete it, or run `wikilm check --mend`; the finished stages are kept"
+        fix = "run `wikilm check --mend`, which keeps the finished stages"
         raise WikilmError("\n".join(f"{path.as_posix()} {damage}; {fix}" for path, damage in found.items()))
     from dvc.lock import LockError
 
@@ -213,16 +214,29 @@ def _check_leftovers(root: Path, mend: bool) -> None:
         try:
             with repo.lock:  # a DVC that lives holds this while it writes them
                 for path, damage in _leftovers(root):
-                    remove(root / path)
-                    say(f"deleted {path.as_posix()}, which {damage}")
+                    say(f"{path.as_posix()} {damage}; {_repair(root, path)}")
         except LockError as error:
             raise WikilmError("another DVC command is at work in this project; wait for it to end") from error
+
+
+def _repair(root: Path, path: Path) -> str:
+    """Stages that ran since the last commit come back from DVC's cache."""
+    if path == CLAIMS:
+        remove(root / path)
+        return "deleted it"
+    aside = (root / path).rename(unused_path(root / f"{path}.damaged"))
+    if (committed := git(root, "show", f"HEAD:./{path}")).returncode == 0:
+        write_text(root / path, committed.stdout)
+        if not _damage_of_lock(root / path):
+            return f"moved it to {aside.name}, and restored the committed one"
+        remove(root / path)
+    return f"moved it to {aside.name}"
 
 
 def _leftovers(root: Path) -> Iterator[tuple[Path, str]]:
     for path, find_damage in ((DVC_LOCK, _damage_of_lock), (CLAIMS, _damage_of_claims)):
         if (root / path).is_file() and (damage := find_damage(root / path)):
-            yield path, f"{damage}, as after a DVC that was killed"
+            yield path, damage
 
 
 def _damage_of_lock(path: Path) -> str | None:
@@ -235,7 +249,7 @@ def _damage_of_lock(path: Path) -> str | None:
     try:
         strictyaml.load(str(path), COMPILED_LOCKFILE_SCHEMA)
     except DvcException:
-        return "is cut short" if path.stat().st_size else "is empty"
+        return "is not what DVC writes" if path.stat().st_size else "is empty"
     return None
 
 

@@ -13,7 +13,7 @@ from wikilm.progress import Advance, brief, progress, say
 
 QUIET_BYTES = 500_000_000  # hashed in about a second
 # What Python, editors and file managers leave in a folder. No stage reads such a file.
-STRAY = re.compile(r"\..*|.*~|#.*#|.*\.py\.(bak|orig)|__pycache__|Thumbs\.db|desktop\.ini")
+STRAY = re.compile(r"\..*|.*~|#.*\.py#|.*\.py\.(bak|orig)|__pycache__|Thumbs\.db|desktop\.ini")
 
 
 class Fingerprint:

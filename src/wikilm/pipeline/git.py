@@ -78,7 +78,12 @@ def _git(folder: Path, settings: dict[str, str], *arguments: str) -> subprocess.
         environment["GIT_CONFIG_COUNT"] = str(number + 1)
     try:
         return subprocess.run(
-            ["git", *arguments], cwd=folder, env=environment, capture_output=True, text=True, errors="replace"
+            ["git", *arguments],
+            cwd=folder,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
         )
     except FileNotFoundError as error:
         raise WikilmError(

@@ -16,6 +16,7 @@ from wikilm.pipeline.git import git_add, one_line, open_dvc, require_git
 from wikilm.pipeline.params import read_params, set_params
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER, STATE
 from wikilm.pipeline.pins import PARENT_POINTER, Blocks, contradictions, value_of
+from wikilm.pipeline.stage import require_apart_from_outputs
 
 FILE = "tokenizer.json"
 HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
@@ -39,6 +40,7 @@ def use_source(root: Path, path: Path) -> str:
     source = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
     if source != source.encode(errors="replace").decode():
         raise WikilmError(f"the name of {path} is not UTF-8, so {PARAMS} cannot hold it; rename it")
+    require_apart_from_outputs(root, source)
     set_params(root / PARAMS, {"ingest.source": source})
     return source
 

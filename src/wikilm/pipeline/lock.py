@@ -86,7 +86,10 @@ def require_locked_code(root: Path) -> Lock:
 
 def read_stages(root: Path) -> dict[str, dict[str, Any]]:
     """The entries of a dvc.yaml."""
-    return _load_yaml(root / PIPELINE)["stages"]
+    try:
+        return dict(_load_yaml(root / PIPELINE)["stages"])
+    except (yaml.YAMLError, LookupError, TypeError, ValueError) as error:
+        raise WikilmError(f"{PIPELINE} is damaged; fix it, or run `git restore {PIPELINE}`") from error
 
 
 def installed_code() -> dict[str, dict[str, Path]]:

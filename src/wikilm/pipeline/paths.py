@@ -1,6 +1,7 @@
 """Where things lie in a project, relative to its root."""
 
 import os
+from itertools import count
 from pathlib import Path
 
 from wikilm.errors import WikilmError
@@ -40,6 +41,12 @@ STATE = Path(".wikilm")  # unfinished work, which neither git nor DVC tracks
 
 def metrics_of(stage: str) -> Path:
     return METRICS / f"{stage}.json"
+
+
+def unused_path(path: Path) -> Path:
+    """This path, or if that is taken, the first that is free with a number after it."""
+    numbered = (path.with_name(f"{path.name}-{number}") if number > 1 else path for number in count(1))
+    return next(path for path in numbered if not path.exists())
 
 
 def find_project() -> Path | None:

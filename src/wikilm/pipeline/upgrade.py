@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ from wikilm.pipeline.lock import (
     text_digest,
 )
 from wikilm.pipeline.params import BLOCKS, FIELDS, read_params, read_yaml, set_params
-from wikilm.pipeline.paths import CODE_LOCK, PARAMS, PIPELINE
+from wikilm.pipeline.paths import CODE_LOCK, PARAMS, PIPELINE, unused_path
 
 OLD_LIBRARY = f"{LIBRARY}__init__.py"  # version 0.1 copied itself into each project
 OLD_FILES = Path(__file__).with_name("files-of-0.1.txt")  # each path, with its digest in either release
@@ -138,8 +137,7 @@ def _advice(conflicts: list[str]) -> str:
 
 
 def _set_aside(root: Path, names: list[str]) -> Path:
-    folders = (root / f"{SET_ASIDE}{f'-{number}' if number > 1 else ''}" for number in count(1))
-    folder = next(folder for folder in folders if not folder.exists())
+    folder = unused_path(root / SET_ASIDE)
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).rename(folder / name)
