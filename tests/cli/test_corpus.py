@@ -14,7 +14,7 @@ from wikilm.cli.commands import wikilm
 from wikilm.corpus.encode import encode
 from wikilm.corpus.filter import filter_articles
 from wikilm.corpus.ingest import ingest
-from wikilm.corpus.overlap import measure_overlap
+from wikilm.corpus.overlap import overlap_metrics
 from wikilm.corpus.params import IngestParams
 from wikilm.corpus.tokenize import tokenize
 from wikilm.corpus.vocab import build_vocabulary
@@ -60,7 +60,7 @@ def make(tmp_path, monkeypatch):
             root / "metrics/vocab.json", build_vocabulary(tokens, params["split"], params["vocab"], vocab)
         )
         metrics = encode(tokens, vocab, params["split"], encoded)
-        metrics |= {"test_overlap": measure_overlap(encoded), "filtered": Dropped.open(tokens).counts}
+        metrics |= overlap_metrics(encoded, tokens) | {"filtered": Dropped.open(tokens).counts}
         write_json(root / "metrics/encode.json", metrics)
         return Corpus(root / "data", metrics)
 
@@ -98,7 +98,7 @@ def test_passages_and_articles_are_shown_as_text(make, mode):
 def test_a_leak_is_named_with_its_fix_within_one_screen(make):
     make(with_copies(ROWS), filter__duplicates="keep")
     screen = run("corpus")
-    assert "filter.duplicates" in screen
+    assert "filter.duplicates" in screen and "Article" in screen.partition("Passage")[0]
     assert len(screen.splitlines()) <= 28 and max(map(len, screen.splitlines())) <= 80
 
 

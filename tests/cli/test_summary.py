@@ -65,7 +65,9 @@ def finished(model_folder, monkeypatch):
     encode = {
         "valid_tokens": 2000,
         "test_tokens": 38_332,
+        "valid_overlap": 0.02,
         "test_overlap": 0.31,
+        "overlap_advice": "The worst are '1822'",
         "filtered": {"too_short": 17},
     }
     write_json(Path("metrics/encode.json"), encode)
@@ -83,13 +85,13 @@ def test_the_summary_names_its_model_and_corpus_and_says_what_was_scored():
     assert result.exit_code == 0
     for wanted in (
         "Model: 0123456789abcdef, trained on wiki.xml\n",
-        "10,785 tokens in 1 article, of 38,332 tokens: evaluate.max_tokens leaves out the rest\n",
+        "10,785 tokens in 1 article, a sample of 38,332 tokens (evaluate.max_tokens)\n",
         "over 2,000 tokens in 2 articles\n",
         "17 too short",
         "The \\x1b[2J river",
     ):
         assert wanted in result.stdout
-    assert "warning: 31% of the test split's runs" in result.stderr
+    assert "31% of test's runs" in result.stderr and "1822" in result.stderr
     assert workspace()["valid_perplexity"] == 190
 
 

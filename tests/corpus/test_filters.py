@@ -21,7 +21,7 @@ from tests.corpus.word_stages import (
 from tests.parallel.test_cluster import dask  # noqa: F401
 from wikilm.corpus import minhash
 from wikilm.corpus.filter import filter_articles
-from wikilm.corpus.overlap import measure_overlap
+from wikilm.corpus.overlap import overlap_metrics
 from wikilm.corpus.params import FilterParams, SplitParams
 from wikilm.errors import WikilmError
 from wikilm.formats.dropped import Dropped
@@ -125,10 +125,10 @@ def test_neither_workers_nor_little_memory_change_the_bytes(tmp_path, many_copie
 
 @pytest.mark.slow
 def test_a_cluster_gives_the_local_results(tmp_path, many_copies, request):
-    local = measure_overlap(tmp_path / "encoded")
+    local = overlap_metrics(tmp_path / "encoded", tmp_path / "tokens")
     request.getfixturevalue("dask").add_worker()
     assert filtered_again(tmp_path) == many_copies
-    assert measure_overlap(tmp_path / "encoded") == local
+    assert overlap_metrics(tmp_path / "encoded", tmp_path / "tokens") == local
 
 
 def test_a_copy_of_a_copy_points_to_the_article_that_is_kept(tmp_path):
@@ -145,6 +145,6 @@ def test_near_ends_the_leak_among_featured_articles_and_loses_none(tmp_path, rea
     for duplicates in ("keep", "near"):
         options = {"split": SplitParams()}
         corpus = build_filtered(tmp_path / duplicates, with_copies(rows), 150, options, duplicates=duplicates)
-    leaks = [measure_overlap(tmp_path / name / "encoded") for name in ("keep", "near")]
-    assert leaks[0] > 0.4 and leaks[1] < 0.01
+        overlap = overlap_metrics(corpus.folder / "encoded", corpus.folder / "tokens")["test_overlap"]
+        assert overlap > 0.4 if duplicates == "keep" else overlap < 0.01
     assert kept(corpus) == {row["title"] for row in rows}

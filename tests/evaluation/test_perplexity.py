@@ -4,18 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.corpus.word_stages import build
+from tests.corpus.word_stages import build, random_rows
 from tests.model.toys import obvious_scores, toy_network
-from wikilm.corpus.encode import encode
-from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
-from wikilm.corpus.tokenize import tokenize
-from wikilm.corpus.vocab import build_vocabulary
+from wikilm.corpus.params import TokenizeParams, VocabParams
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.evaluation.params import EvaluateParams
-from wikilm.evaluation.perplexity import evaluate, perplexity_interval
-from wikilm.evaluation.scores import ArticleScore
-from wikilm.formats.articles import write_articles
+from wikilm.evaluation.perplexity import evaluate
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig
 from wikilm.model.network import build_network
@@ -36,11 +31,7 @@ TEST_IDS = [[3, 4, 0, 1, 5, 2], [0, 3, 2]]
 
 @pytest.fixture
 def run(tmp_path):
-    write_articles(tmp_path / "articles", ROWS)
-    (tmp_path / "scratch").mkdir()
-    tokenize(tmp_path / "articles", TokenizeParams(), tmp_path / "tokens", tmp_path / "scratch")
-    build_vocabulary(tmp_path / "tokens", SplitParams(), VocabParams(min_count=2), tmp_path / "vocab")
-    encode(tmp_path / "tokens", tmp_path / "vocab", SplitParams(), tmp_path / "encoded")
+    build(tmp_path, ROWS, cutoffs=VocabParams(min_count=2))
     model = LanguageModel(toy_network(6), Vocabulary.load(tmp_path / "vocab"))
     return lambda **params: evaluate(
         model, tmp_path / "encoded", tmp_path / "vocab", EvaluateParams(**params)
@@ -54,6 +45,7 @@ def test_the_metrics_equal_those_worked_out_the_slow_way(run):
     valid = obvious_scores(toy_network(6), [3, 4, 5, 3, 4, 5, 2])[0]
     expected = {
         "test_perplexity": math.exp(loss / 9),
+        "test_network_perplexity": math.exp(loss / 9),
         "valid_perplexity": math.exp(valid.mean()),
         "test_unigram_perplexity": unigram,
         "test_oov_rate": 2 / 9,
@@ -61,10 +53,6 @@ def test_the_metrics_equal_those_worked_out_the_slow_way(run):
     }
     metrics = run().metrics
     assert {name: metrics[name] for name in expected} == pytest.approx(expected, rel=1e-4)
-
-
-def test_max_tokens_keeps_whole_articles(run):
-    assert [article.tokens for article in run(max_tokens=8).test.articles] == [6]
 
 
 def test_the_plots_account_for_every_token(run):
@@ -76,21 +64,21 @@ def test_the_plots_account_for_every_token(run):
     assert coverage == [(1, 7, 15), (2, 6, 14), (3, 5, 12), (5, 4, 9)]
 
 
-def test_the_interval_matches_the_standard_error_of_the_articles():
-    means = np.random.default_rng(1).normal(5, 0.4, size=400)
-    low, high = perplexity_interval([ArticleScore("", 100, 100 * mean) for mean in means])
-    margin = 1.96 * means.std() / 20
-    assert np.log([low, high]) == pytest.approx(
-        [means.mean() - margin, means.mean() + margin], abs=margin / 10
-    )
-
-
-def test_a_cut_split_says_how_much_was_scored_and_a_lone_article_still_has_an_interval(run, capsys):
-    whole, cut = run().metrics, run(max_tokens=8).metrics
+def test_the_metrics_say_how_much_was_scored_and_two_articles_get_no_interval(run):
+    whole, cut = run().metrics, run(max_tokens=6).metrics
     assert [whole[name] for name in SIZES] == [7, 1, 9, 2]
-    assert [cut[name] for name in SIZES] == [7, 1, 6, 1]
-    assert "limits test to 6 of its 9 tokens" in capsys.readouterr().err
-    assert cut["test_perplexity_low"] < cut["test_perplexity"] < cut["test_perplexity_high"]
+    assert [cut[name] for name in SIZES[:2]] == [6, 1] and cut["test_tokens"] in (3, 6)
+    assert not {"test_perplexity_low", "test_perplexity_high"} & whole.keys()
+
+
+def test_the_interval_lies_around_the_perplexity_as_the_articles_spread(tmp_path):
+    vocabulary = build(tmp_path, random_rows(300, words=8), cutoffs=VocabParams(1, 30)).vocabulary
+    model = LanguageModel(toy_network(30), vocabulary)
+    evaluation = evaluate(model, tmp_path / "encoded", tmp_path / "vocab", EvaluateParams())
+    means = [article.loss / article.tokens for article in evaluation.test.articles]
+    spread = 2 * np.std(means, ddof=1) / math.sqrt(len(means))  # about 60 articles of one length
+    ends = [evaluation.metrics[f"test_perplexity_{end}"] for end in ("low", "high")]
+    assert np.log(ends) - np.mean(means) == pytest.approx([-spread, spread], rel=0.03)
 
 
 def test_a_model_with_another_vocabulary_of_the_same_size_is_refused(run, tmp_path):

@@ -10,7 +10,7 @@ from wikilm.inference.samples import Sample, read_samples, write_samples
 from wikilm.inference.shading import shade
 
 HOSTILE = "<script>alert(1)</script> {{ 7*7 }} ```"
-EVALUATE = ["valid_perplexity", "test_perplexity_low", "test_perplexity_high", "test_unigram_perplexity"]
+EVALUATE = ["valid_perplexity", "test_unigram_perplexity"]
 METRICS = {
     "ingest": {"articles": 1234, "source": "<i>wiki.xml", "skipped": {"redirect": 2}},
     "vocab": {"words": 50, "coverage": 0.9},
@@ -60,20 +60,22 @@ def test_the_page_is_self_contained_and_shows_prompts_and_titles_as_text(tmp_pat
     for text in (f"{HOSTILE} and on", f"<img src=x>{HOSTILE}", "123.4", "1,234", "CC BY-SA", "<i>wiki.xml"):
         assert text in page.text
     assert "Word-level LSTM language model" in page.text
-    assert "too few for an interval; 10,785 tokens in 1 article, of 38,332 tokens" in page.text
+    assert "10,785 tokens in 1 article, a sample of 38,332 tokens" in page.text
+    assert "too few for an interval" in page.text and "Warning" not in page.text
     assert "With a neural cache" in page.text
 
 
 def test_the_page_describes_the_model_its_parent_and_its_corpus_as_they_are(tmp_path):
     origin = replace(ORIGIN, params={"model": "transformer"}, parent="fedcba")
     parent = {"valid_bits_per_byte": 1.5, "parent_valid_bits_per_byte": 2.25, "parent_valid_perplexity": 900}
+    leak = {"valid_overlap": 0.2, "test_overlap": 0.31, "overlap_advice": "The worst are"}
     metrics = METRICS | {
         "evaluate": METRICS["evaluate"] | parent,
-        "encode": METRICS["encode"] | {"test_overlap": 0.31, "filtered": {"too_short": 17}},
+        "encode": METRICS["encode"] | leak | {"filtered": {"too_short": 17}},
     }
     text = Page(report(tmp_path, origin=origin, metrics=metrics, has_words=False, copies=True)).text
     assert "Subword Transformer language model with a copy head" in text
-    for wanted in ("from the model fedcba", "2.250", "31% of the test split's", "Filtered out: too short17"):
+    for wanted in ("from the model fedcba", "2.250", "31% of test's", "Filtered out: too short17"):
         assert wanted in text
     for unwanted in ("With a neural cache", "Unknown words", "outside its vocabulary"):
         assert unwanted not in text
@@ -91,3 +93,20 @@ def test_a_prompt_cannot_break_out_of_the_samples_page(tmp_path):
     write_samples(samples, tmp_path / "samples.json", tmp_path / "samples.md")
     assert "````text\n```\n# <b>mine</b>\n````\n" in (tmp_path / "samples.md").read_text()
     assert read_samples(tmp_path / "samples.json") == samples
+
+
+def test_the_page_sets_four_models_side_by_side_and_warns_of_a_network_that_learnt_nothing(tmp_path):
+    parts = {"test_network_perplexity": 777, "test_ngram_perplexity": 150}
+    interval = {"test_perplexity_low": 111, "test_perplexity_high": 133}
+    text = Page(report(tmp_path, metrics=METRICS | {"evaluate": METRICS["evaluate"] | parts | interval})).text
+    rows = "Unigram model200.0.*N-gram counts alone150.0.*Network alone777.0.*This model123.4.*111.0 to 133.0"
+    assert re.search(rows, text, re.DOTALL)
+    assert "the network alone does not beat the unigram model" in text
+
+
+def test_a_word_of_a_megabyte_leaves_the_page_small(tmp_path):
+    word = "x" * 1_000_000
+    tokens = [
+        replace(token, text=word, tip=f"likeliest\n{word}") for token in shade(toy_model(), "", "a b").tokens
+    ]
+    assert len(report(tmp_path, [ArticleScore(word, 1, 1.0)], tokens=tokens, title=word)) < 150_000

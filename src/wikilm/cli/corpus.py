@@ -69,7 +69,7 @@ def _overview(seed: int | None) -> dict[str, Any]:
         "words": len(vocabulary),
         "coverage": counted["coverage"],
         "unknown_words": overview.commonest_unknown(VOCAB, vocabulary, MOST_LISTED),
-        "test_overlap": encoded.get("test_overlap"),
+        **{name: encoded.get(name) for name in ("valid_overlap", "test_overlap", "overlap_advice")},
         "passages": overview.random_passages(splits["train"], vocabulary, PASSAGES, seed),
     }
 
@@ -95,7 +95,7 @@ def _overview_lines(found: Mapping[str, Any]) -> Iterator[str]:
         yield _labelled("Overlap", "not measured; run `dvc repro encode`")
     else:
         plain = f"{share:.1%} of the test split's runs of 13 tokens are also in train"
-        yield _labelled("Overlap", overlap_warning(share) or plain)
+        yield _labelled("Overlap", overlap_warning(found) or plain)
     yield ""
     for passage in found["passages"]:
         yield _labelled("Passage", f"[{_short(passage['title'], 40)}] {_short(passage['text'], 160)}")

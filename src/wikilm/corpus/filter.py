@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
@@ -17,7 +16,7 @@ import pyarrow.compute as pc
 
 from wikilm.corpus.minhash import LENGTH, NONE, Signatures, Threshold, find_copies
 from wikilm.corpus.params import NO_FILTERS, FilterParams
-from wikilm.formats.dropped import SCHEMA, write_dropped
+from wikilm.formats.dropped import KEYS, SCHEMA, write_dropped
 from wikilm.formats.token_shards import TokenShard, open_tokens, string_buffers
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import say
@@ -39,8 +38,9 @@ def filter_articles(tokens: Path, params: FilterParams, scratch: Path) -> None:
             closing(run_compiled(partial(_signatures, params), shards)) as signatures,
         ):
             originals = find_copies(signatures, THRESHOLDS[params.duplicates], Path(folder))
-    counts = Counter(write_dropped(tokens, asdict(params), _dropped(shards, params, originals)))
-    say(f"filter: dropped {', '.join(f'{why} {n:,}' for why, n in counts.most_common()) or 'nothing'}")
+    counts = write_dropped(tokens, asdict(params), _dropped(shards, params, originals))
+    for reason, count in counts.items():
+        say(f"tokenize: {KEYS[reason]} drops {count:,} of the articles")
 
 
 def _reasons(shard: TokenShard, params: FilterParams) -> pa.Table:

@@ -22,6 +22,7 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
+    "axes.titlesize": 11,
     "grid.alpha": 0.25,
     "lines.markersize": 3,
 }
@@ -37,7 +38,7 @@ def draw_charts(history: Rows, coverage: Rows, frequency: Rows, folder: Path) ->
         ),
         _chart(
             folder / "validation-perplexity.svg",
-            ("Validation perplexity", "step", "perplexity"),
+            ("Validation perplexity of the network, on a sample", "step", "perplexity"),
             {"perplexity": _line(history, "step", "valid_perplexity")},
         ),
         _chart(

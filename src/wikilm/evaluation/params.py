@@ -8,6 +8,6 @@ from wikilm.limits import limited
 @dataclass(frozen=True)
 class EvaluateParams:
     max_tokens: int | None = limited(1_000_000, ge=1, le=10**12)
-    """tokens scored in each split, in whole articles; null scores all"""
+    """a larger split is scored on a fixed sample of its articles; null scores all"""
     cache_states: int = limited(3000, ge=1, le=100_000)
     """earlier tokens of the article that the neural cache recalls"""

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +12,15 @@ from wikilm.corpus.words.vocabulary import Vocabulary, word_counts
 from wikilm.errors import WikilmError
 from wikilm.evaluation.cache import Cache
 from wikilm.evaluation.frequency import coverage_by_cutoff, loss_by_frequency, unigram_losses
+from wikilm.evaluation.intervals import margin
 from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.scores import ArticleScore, Scores
-from wikilm.formats.checksums import read_table
 from wikilm.formats.id_shards import EncodedArticle, Split
 from wikilm.model.mixture import Model
 from wikilm.model.scoring import batches, score_windows
 from wikilm.model.spelling import Spelling
-from wikilm.progress import Advance, progress, say
+from wikilm.progress import Advance, progress
 
-RESAMPLES = 2000
-STRETCHES = 20  # of a lone article, resampled in place of articles
 COPYING_TUNES_ON = 10_000  # tokens; a cache adds little to a model that copies, so it gets little time
 
 
@@ -31,7 +29,8 @@ class SplitScore:
     articles: list[ArticleScore]
     seen: np.ndarray  # how often each id was the target
     losses: np.ndarray  # the summed loss of each id
-    first_article: list[float] = field(default_factory=list)  # the loss of each of its tokens
+    network_loss: float = 0.0  # summed, without the counts
+    ngram_loss: float = 0.0  # of the counts alone
 
     @property
     def tokens(self) -> int:
@@ -46,11 +45,12 @@ class SplitScore:
         nats = sum(article.loss + article.spelling for article in self.articles)
         return nats / math.log(2) / max(sum(article.bytes for article in self.articles), 1)
 
-    def interval(self) -> tuple[float, float]:
-        if len(self.articles) > 1:
-            return perplexity_interval(self.articles)
-        stretches = np.array_split(self.first_article, min(STRETCHES, self.tokens))
-        return perplexity_interval([ArticleScore("", len(each), each.sum()) for each in stretches])
+    def scores(self, vocabulary: Vocabulary) -> Scores:
+        """The text's key is equal for the same articles in the same order, however they were tokenized."""
+        names = "".join(f"{article.title}\0{article.bytes}\0" for article in self.articles)
+        return Scores(
+            self.articles, vocabulary=vocabulary.key, text=hashlib.sha256(names.encode()).hexdigest()[:16]
+        )
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,9 @@ def evaluate(
     def score(split: Split, cache: Cache | None, cached_tokens: float = math.inf) -> SplitScore:
         total = min(split.tokens, params.max_tokens or split.tokens)
         with progress(f"evaluate {split.name}", total, "tokens") as advance:
-            articles = split.articles(params.max_tokens)
-            scored = score_split(model, articles, spelling, advance, cache, cached_tokens)
-        if scored.tokens < split.tokens:
-            say(
-                f"evaluate: evaluate.max_tokens limits {split.name} to {scored.tokens:,} of its "
-                f"{split.tokens:,} tokens; the metrics are those of its first articles alone"
+            return score_split(
+                model, split.articles(params.max_tokens), spelling, advance, cache, cached_tokens
             )
-        return scored
 
     tuning = Cache(params.cache_states)
     valid = score(valid_split, tuning, COPYING_TUNES_ON if network.config.copy_window else math.inf)
@@ -93,20 +88,22 @@ def evaluate(
     cache = Cache(params.cache_states, [best.sharpness], [best.weight]) if best.weight else None
     test = score(test_split, cache)
 
-    low, high = test.interval()
+    unknown = 0 if vocabulary.unknown_id is None else test.seen[vocabulary.unknown_id]
     metrics = {
         "valid_perplexity": valid.perplexity,
         "valid_bits_per_byte": valid.bits_per_byte,
         "test_perplexity": test.perplexity,
-        "test_perplexity_low": low,
-        "test_perplexity_high": high,
+        "test_network_perplexity": math.exp(test.network_loss / test.tokens),
         "test_unigram_perplexity": math.exp(test.seen @ unigram_losses(vocabulary.counts) / test.tokens),
         "test_cache_perplexity": math.exp(cache.loss / test.tokens) if cache else test.perplexity,
         "test_bits_per_byte": test.bits_per_byte,
-        "test_oov_rate": 0
-        if vocabulary.unknown_id is None
-        else test.seen[vocabulary.unknown_id] / test.tokens,
+        "test_oov_rate": unknown / test.tokens,
     }
+    if test.ngram_loss != test.network_loss:
+        metrics["test_ngram_perplexity"] = math.exp(test.ngram_loss / test.tokens)
+    if (spread := margin(*np.array([(each.loss, each.tokens) for each in test.articles]).T)) is not None:
+        metrics["test_perplexity_low"] = test.perplexity * math.exp(-spread)
+        metrics["test_perplexity_high"] = test.perplexity * math.exp(spread)
     if parent:
         with progress("evaluate the parent", valid.tokens, "tokens") as advance:
             articles = _as_parent_reads(
@@ -123,8 +120,8 @@ def evaluate(
     }
     return Evaluation(
         {name: round(float(value), 5) for name, value in metrics.items()} | sizes,
-        Scores(valid.articles, vocabulary=vocabulary.key, text=_text_key(valid_split)),
-        Scores(test.articles, vocabulary=vocabulary.key, text=_text_key(test_split)),
+        valid.scores(vocabulary),
+        test.scores(vocabulary),
         loss_by_frequency(vocabulary.counts, test.seen, test.losses),
         coverage_by_cutoff(vocabulary, (batch["count"].to_numpy() for batch in word_counts(vocab))),
     )
@@ -149,8 +146,8 @@ def score_split(
             np.add.at(score.seen, targets, 1)
             np.add.at(score.losses, targets, window.losses.mixture)
             totals[window.article] += float(window.losses.mixture.sum())
-            if starts[window.article] == 0:
-                score.first_article += window.losses.mixture.tolist()
+            score.network_loss += float(window.losses.network.sum())
+            score.ngram_loss += float(window.losses.ngram.sum())
             if cache and starts[window.article] < cached_tokens:
                 cache.add(window)
             advance(len(targets))
@@ -160,15 +157,6 @@ def score_split(
             spelt = spelling.loss(article.unknown) if spelling else 0.0
             score.articles.append(ArticleScore(article.title, len(article.ids), loss, article.bytes, spelt))
     return score
-
-
-def perplexity_interval(articles: list[ArticleScore]) -> tuple[float, float]:
-    """The range that holds 95% of the perplexities of splits drawn from these articles, with replacement."""
-    losses, tokens = np.array([(article.loss, article.tokens) for article in articles]).T
-    random = np.random.default_rng(0)
-    draws = (random.integers(len(articles), size=len(articles)) for _ in range(RESAMPLES))
-    low, high = np.quantile([losses[draw].sum() / tokens[draw].sum() for draw in draws], [0.025, 0.975])
-    return math.exp(low), math.exp(high)
 
 
 def _as_parent_reads(
@@ -184,12 +172,3 @@ def _as_parent_reads(
             ids=np.where(new, parent.unknown_id or 0, article.ids),
             unknown=[*article.unknown, *(own.tokens[token] for token in article.ids[new])],
         )
-
-
-def _text_key(split: Split) -> str:
-    """Equal for the same articles in the same order, however they were tokenized."""
-    digest = hashlib.sha256()
-    for shard in split.shards:
-        for row in read_table(shard.articles_path, shard.articles_checksum, ["title", "bytes"]).to_pylist():
-            digest.update(f"{row['title']}\0{row['bytes']}\0".encode())
-    return digest.hexdigest()[:16]

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import jinja2  # comes with torch
+from markupsafe import Markup
 
 from wikilm.errors import printable
 from wikilm.evaluation.scores import ArticleScore
-from wikilm.evaluation.summary import overlap_warning, scored
+from wikilm.evaluation.summary import scored, shortened, warnings
 from wikilm.formats.files import write_text
 from wikilm.inference.samples import Sample
 from wikilm.inference.shading import Passage
@@ -20,18 +21,19 @@ ARTICLES_SHOWN = 10
 
 
 def render(template: str, **values: Any) -> str:
-    """Every value is written as text, whatever it holds."""
+    """Every value is written as text, whatever it holds, and with no endless word."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
+        finalize=lambda value: shortened(value) if type(value) is str else value,
     )
     return printable(environment.get_template(template).render(**values)) + "\n"
 
 
 def embedded(svg: Path) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.read_bytes()).decode()}"
+    return Markup(f"data:image/svg+xml;base64,{base64.b64encode(svg.read_bytes()).decode()}")
 
 
 def write_report(
@@ -62,6 +64,6 @@ def write_report(
         articles=ranked,
         passage=passage,
         scored=scored,
-        overlap_warning=overlap_warning(metrics["encode"].get("test_overlap", 0)),
+        warnings=warnings(metrics["evaluate"], metrics["encode"]),
     )
     write_text(path, page)

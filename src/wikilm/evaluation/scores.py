@@ -25,12 +25,12 @@ class ArticleScore:
 
 @dataclass(frozen=True)
 class Scores:
-    """A split's first articles or all of them, and the content keys of what was scored."""
+    """A split's articles or a sample of them, and the content keys of what was scored."""
 
     articles: list[ArticleScore]
     model: str = ""
     vocabulary: str = ""
-    text: str = ""  # of the whole split, whatever its tokens
+    text: str = ""  # of these articles, whatever their tokens
 
 
 def write_scores(path: Path, scores: Scores) -> None:
