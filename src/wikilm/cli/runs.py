@@ -17,21 +17,12 @@ from wikilm.pipeline.paths import (
     ENCODED,
     MODEL,
     PARAMS,
-    REPORT,
     SAMPLES,
     VOCAB,
     metrics_of,
     project,
 )
 from wikilm.progress import say
-
-NEXT_STEPS = f"""
-What to try next (first `source .venv/bin/activate`, if you installed with make):
-  wikilm generate "The river"        write with the model; `wikilm chat` takes turns
-  dvc exp run -S train.hidden=512    try another model; only what changed is rerun
-  wikilm compare                     see which run is better; {REPORT.as_posix()} shows this one
-  wikilm ui                          browse the runs' curves and files
-  make run WIKI=simplewiki           train on a real Wikipedia"""
 
 
 @click.command()
@@ -45,7 +36,7 @@ def summary(strict: bool) -> None:
     Example:
       wikilm summary --strict
     """
-    from wikilm.evaluation.summary import overlap_warning, summary_lines
+    from wikilm.evaluation.summary import next_steps, problems, summary_lines, warnings
     from wikilm.inference.samples import read_samples
     from wikilm.pipeline.freshness import in_brief, workspace_changes
 
@@ -57,22 +48,20 @@ def summary(strict: bool) -> None:
     if not changes and key != _model_key():
         changes.append("train has run again since evaluate did")
     moved_on = f"the workspace has moved on since these results ({in_brief(changes)}); run `dvc repro`"
-    errors = [moved_on] if changes else []
-    if not evaluate["test_perplexity"] < evaluate["test_unigram_perplexity"]:
-        errors.append("the model does not beat the unigram model; check the last change to code or params")
     if strict and changes:
-        raise WikilmError("\n".join(errors))
+        raise WikilmError("\n".join([moved_on, *problems(evaluate)]))
 
     # What the corpus stages last wrote may be about another corpus than the metrics are.
     encode, source = ({}, None) if changes else (_metrics("encode"), _metrics("ingest").get("source"))
+    sample = read_samples(SAMPLES)[0]
     lines = [f"{'AN EARLIER MODEL' if changes else 'Model'}: {_named(key, source)}"]
-    click.echo(printable("\n".join([*lines, *summary_lines(evaluate, encode, read_samples(SAMPLES)[0])])))
-    for warning in filter(None, [overlap_warning(encode.get("test_overlap", 0)), changes and moved_on]):
+    click.echo(printable("\n".join([*lines, *summary_lines(evaluate, encode, sample)])))
+    if strict and problems(evaluate):
+        raise WikilmError(problems(evaluate)[0])
+    for warning in [*warnings(evaluate, encode), *([moved_on] if changes else [])]:
         say(f"warning: {warning}")
-    if strict and errors:
-        raise WikilmError(errors[0])
     if not (strict or changes):
-        click.echo(NEXT_STEPS)
+        click.echo(printable(next_steps(sample)))
 
 
 def _metrics(stage: str) -> dict[str, Any]:
