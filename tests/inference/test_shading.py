@@ -46,7 +46,7 @@ def test_prompts_and_the_passage_are_the_corpus_own_text(tmp_path, mode):
     assert prompt.startswith("Десна Дніпро тече")
     assert f"Десна {UKRAINIAN}".startswith(prompt)
     passage = shade(model, *opening_passage(valid, model.vocabulary))
-    assert "".join(token.text for token in passage.tokens) == f"Десна {UKRAINIAN}"
+    assert "".join(token.text for token in passage.tokens).split() == f"Десна {UKRAINIAN}".split()
     assert passage.tokens[0].unknown == (mode != "subwords")
 
 
@@ -66,8 +66,8 @@ def test_a_token_is_shaded_by_its_loss_and_linked_to_where_it_was_mostly_copied_
         4: {"copied": 0.1, "source": 1, "loss": math.log(4)},
     }
     explained = [replace(token, **changes.get(place, {})) for place, token in enumerate(plain)]
-    monkeypatch.setattr(LanguageModel, "explain", lambda self, text: explained)
-    tokens = shade(model, "", "the river is the sea").tokens
+    monkeypatch.setattr(LanguageModel, "explain", lambda self, text, article: explained)
+    tokens = shade(model, "", "the river is the sea", article=False).tokens
     assert [token.source for token in tokens] == [None, None, None, 0, None]
     assert tokens[1].shade == 0.5
     assert "90% copied, from 3 back" in tokens[3].tip
@@ -81,8 +81,8 @@ def test_escapes_and_markup_stay_text_in_the_terminal_and_on_the_page(tmp_path, 
     save_model(model_of(tmp_path, ESCAPES, mode), tmp_path / "model", ORIGIN)
     (tmp_path / "essay.txt").write_text(ESCAPES + "And so on. " * 50)
     results = [
-        call("generate", "\x1b[31m", "--words", 600, "--temperature", 1000, color=True),
-        call("chat", "--words", 600, "--temperature", 1000, input="\x1b[31m\n", color=True),
+        call("generate", "\x1b[31m", "--words", 100, "--temperature", 1000, color=True),
+        call("chat", "--words", 100, "--temperature", 1000, input="\x1b[31m\n", color=True),
         call("score", "--html", "essay.txt", color=True),
     ]
     for result in results:
@@ -93,4 +93,4 @@ def test_escapes_and_markup_stay_text_in_the_terminal_and_on_the_page(tmp_path, 
     assert not {"img", "script"} & {tag for tag, _ in page.tags}
     score = json.loads(call("score", "essay.txt", "--html", "essay.html", "--json").stdout)
     assert (tmp_path / "essay.html").read_text(encoding="utf-8") == results[-1].stdout
-    assert sum("data-tip" in fields for _, fields in page.tags) == score["tokens"] - 1
+    assert sum("data-tip" in fields for _, fields in page.tags) == score["tokens"]

@@ -1,6 +1,7 @@
 """Opening the model that a command's `--model` names."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,11 +15,16 @@ from wikilm.progress import say
 if TYPE_CHECKING:
     from wikilm.inference.language_model import LanguageModel
 
+MODEL_NAMES = "A folder, an experiment, a commit, a run or models:/NAME@champion"
 model_option = click.option(
+    "--model", "source", metavar="NAME", help=f"{MODEL_NAMES}.  [default: the project's model]"
+)
+models_option = click.option(
     "--model",
-    "source",
-    metavar="FOLDER|URI",
-    help="A model folder, runs:/ID or models:/NAME/VERSION.  [default: the project's model]",
+    "sources",
+    metavar="NAME",
+    multiple=True,
+    help=f"{MODEL_NAMES}; repeat it for several.  [default: the project's model]",
 )
 
 
@@ -30,13 +36,13 @@ class Opened(NamedTuple):
 
 def open_model(source: str | None) -> Opened:
     """Load a model. Without a source it is the project's, with a warning if that is out of date."""
-    from wikilm.formats.files import read_json
-    from wikilm.loading import load
+    from wikilm.formats.files import MANIFEST, read_json
+    from wikilm.loading import WORKSPACE, load
     from wikilm.model.origin import read_origin
 
     root = find_project()
-    model = load(source or (root or Path()) / MODEL)
-    if source or not root:
+    model = load(source or WORKSPACE)
+    if source or not root or not (root / MODEL / MANIFEST).exists():
         return Opened(model, f"the model {source or MODEL}", [])
     name, warning = f"the model {read_origin(root / MODEL).key}", warn_if_moved_on(root)
     ingest = root / metrics_of("ingest")
@@ -45,6 +51,11 @@ def open_model(source: str | None) -> Opened:
     if sys.stderr.isatty():
         say(f"({name}; `wikilm summary` names its run)")
     return Opened(model, name, [warning] if warning else [])
+
+
+def open_models(sources: Sequence[str]) -> dict[str, "LanguageModel"]:
+    """The models by the names that the user gave them."""
+    return {source or str(MODEL): open_model(source).model for source in sources or [""]}
 
 
 def warn_if_moved_on(root: Path) -> str | None:

@@ -1,38 +1,41 @@
-"""A trained model as its users see it: text in, text or a perplexity out."""
+"""A trained model as its users see it: text in, and text or scores out."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import overload
 
 import numpy as np
-import torch
+import pyarrow as pa
 
 from wikilm.errors import WikilmError
+from wikilm.inference.completion import next_words
+from wikilm.inference.explaining import Explained, explain
 from wikilm.inference.generation import Sampling, Writer
+from wikilm.inference.items import (
+    Item,
+    encode_article,
+    encode_item,
+    require_count,
+    require_text,
+    require_texts,
+)
+from wikilm.inference.surprisal import BIT, WORD_COLUMNS, score_items, word_rows
 from wikilm.model.mixture import Model
-from wikilm.model.scoring import Reader, total_loss
 
-EXPLAINED_AT_ONCE = 64  # tokens, each with the whole vocabulary's probabilities
+LARGEST_LOSS = 700  # nats a token; a float cannot hold the perplexity of more
 
 
 @dataclass(frozen=True)
 class Score:
     perplexity: float
-    tokens: int  # the end of each paragraph and of the text included
+    tokens: int
     oov_rate: float  # the share of tokens that the model does not know
+    surprisal: float  # of the whole text, in bits, with the spelling of unknown words
+    bits_per_byte: float
 
     def __float__(self) -> float:
         return self.perplexity
-
-
-@dataclass(frozen=True)
-class Explained:
-    """One token of a scored text."""
-
-    text: str  # as it adds to the text, with any space before it
-    loss: float  # in nats
-    alternatives: list[tuple[str, float]]  # the likeliest tokens in its place, with their probabilities
-    copied: float  # the share of its probability that came from copying
-    source: int | None  # the number of the earlier token that most of that came from
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +51,9 @@ class LanguageModel(Model):
         allow_unknown: bool = False,
     ) -> str:
         """The prompt, followed by `words` more tokens. An empty prompt starts an article."""
+        require_count(words, "words")
         writer = self.writer(Sampling(temperature, top_k, top_p, seed, allow_unknown))
-        prompt = prompt.rstrip(" ")  # a subword brings its own space
+        prompt = require_text(prompt, "the prompt").rstrip(" ")  # a subword brings its own space
         writer.read(prompt)
         return prompt + "".join(writer.write(words))
 
@@ -57,55 +61,61 @@ class LanguageModel(Model):
         """Start a text that is written in turns, word by word."""
         return Writer(self, sampling)
 
-    def score(self, text: str) -> Score:
-        """The exact perplexity of `text`, read as one article."""
-        ids = self._article(text)
-        loss, count = total_loss(self, [ids])
-        return Score(math.exp(loss / count), count, float(np.mean(ids == self.vocabulary.unknown_id)))
+    @overload
+    def score(self, text: str, article: bool = False) -> Score: ...  # type: ignore[overload-overlap]
+    @overload
+    def score(self, text: Iterable[str], article: bool = False) -> list[Score]: ...
+    def score(self, text: str | Iterable[str], article: bool = False) -> Score | list[Score]:
+        """Score a text, or each of several. Each line is read alone, and unknown words pay for spelling.
 
-    def explain(self, text: str, alternatives: int = 5) -> list[Explained]:
-        """What `score` sums up, token by token."""
-        vocabulary = self.vocabulary
-        ids = torch.tensor([vocabulary.end_id, *self._article(text)], device=self.network.device)
-        reader, detokenizer = Reader(self), vocabulary.detokenizer()
-        explained: list[Explained] = []
-        for inputs, targets in zip(
-            ids[:-1].split(EXPLAINED_AT_ONCE), ids[1:].split(EXPLAINED_AT_ONCE), strict=True
-        ):
-            reading, at = reader.read(inputs[:, None]), torch.arange(len(inputs))
-            prediction = reading.predict(at)
-            stop = len(explained) + len(inputs)
-            first = stop - prediction.pointers.shape[1]  # in `ids`, of the earliest token on offer
-            parts = (
-                reading.log_probabilities(at, prediction),
-                prediction.log_probabilities,
-                prediction.pointers,
-            )
-            for target, logs, network_logs, places in zip(targets.tolist(), *parts, strict=True):
-                copies = places * (ids[first:stop] == target)
-                loss, copied = -logs[target].item(), copies.sum().item()
-                best = logs.topk(min(alternatives, len(logs)))
-                words = [vocabulary.text_of(n) for n in best.indices.tolist()]
-                explained.append(
-                    Explained(
-                        text=detokenizer.add(target),
-                        loss=loss,
-                        alternatives=list(zip(words, best.values.exp().tolist(), strict=True)),
-                        copied=min(copied * math.exp(-network_logs[target]), 1) if copied else 0,
-                        source=first + int(copies.argmax()) - 1 if copied else None,
-                    )
+        With `article`, a text is read as `evaluate` reads an article, so its perplexity compares with that.
+        """
+        texts = [self._items(each, article) for each in require_texts(text)]
+        results, scores = score_items(self, [item for items in texts for item in items]), []
+        for items in texts:
+            scored = [next(results) for _ in items]
+            loss, spelling = np.sum(
+                [(each.losses.sum(), each.spelling.sum()) for each in scored], axis=0
+            ).tolist()
+            tokens, bits = sum(len(item.ids) for item in items), (loss + spelling) / BIT
+            scores.append(
+                Score(
+                    perplexity=math.exp(min((loss if article else loss + spelling) / tokens, LARGEST_LOSS)),
+                    tokens=tokens,
+                    oov_rate=sum(len(item.unknown) for item in items) / tokens,
+                    surprisal=bits,
+                    bits_per_byte=bits / sum(item.bytes for item in items),
                 )
-        return explained
+            )
+        return scores[0] if isinstance(text, str) else scores
 
-    def _article(self, text: str) -> np.ndarray:
-        ids = self.vocabulary.ids_of(text.removesuffix("\n"))
-        if not text.strip() or not ids:
-            raise WikilmError("the text to score is empty; give at least one word")
-        return np.array([*ids, self.vocabulary.end_id])
+    def explain(self, text: str, alternatives: int = 5, article: bool = False) -> list[Explained]:
+        """What the perplexity of `score` sums up, token by token."""
+        require_count(alternatives, "alternatives")
+        return explain(self, text, self._items(require_text(text), article), alternatives, spelt=not article)
+
+    def surprisal(self, texts: str | Iterable[str]) -> pa.Table:
+        """A row for each word of each text, with its surprisal and entropy in bits. `item` is its text."""
+        items = [encode_item(self.vocabulary, text) for text in require_texts(texts)]
+        rows = [
+            {"item": number} | row for number, words in enumerate(word_rows(self, items)) for row in words
+        ]
+        return pa.Table.from_pylist(rows, WORD_COLUMNS.insert(0, pa.field("item", pa.int64())))
+
+    def next_words(self, text: str, top: int | None = 10, prefix: str = "") -> list[tuple[str, float]]:
+        """The likeliest tokens after `text`, or words that start with `prefix`, with their probabilities."""
+        require_count(0 if top is None else top, "top")
+        return next_words(self, require_text(text), top, require_text(prefix, "the prefix").strip())
 
     def unknown_words(self, text: str) -> list[str]:
         """The words of `text` that are not in the vocabulary, each once."""
-        return self.vocabulary.unknown_words(text)
+        return self.vocabulary.unknown_words(self.vocabulary.restyle(require_text(text)))
+
+    def _items(self, text: str, article: bool) -> list[Item]:
+        parts, encode = ([text], encode_article) if article else (text.split("\n"), encode_item)
+        if items := [item for part in parts if (item := encode(self.vocabulary, part)).ids]:
+            return items
+        raise WikilmError("the text to score is empty; give at least one word")
 
     def __repr__(self) -> str:
         return f"LanguageModel({self.network.config})"

@@ -33,26 +33,20 @@ class Passage:
     copies: bool  # whether the model can
 
 
-def shade(model: "LanguageModel", title: str, text: str) -> Passage:
-    vocabulary, explained = model.vocabulary, model.explain(text)[:-1]  # the end is no part of the text
-    text = text.removesuffix("\n")
-    unknown = [token == vocabulary.unknown_id for token in vocabulary.ids_of(text)]
+def shade(model: "LanguageModel", title: str, text: str, article: bool = True) -> Passage:
+    explained = model.explain(text, article=article)[: -1 if article else None]  # the end is no text
     pieces = [token.text for token in explained]
-    if vocabulary.has_words:  # show the reader's own words, not <unk>
-        for position, word in enumerate(vocabulary.tokenizer.split(text)):
-            if unknown[position]:
-                pieces[position] = pieces[position].replace(pieces[position].strip(), word)
     tokens = [
         Shaded(
-            text=printable(pieces[position]),
+            text=printable(token.text),
             shade=round(min(max(token.loss, 0) / DARKEST_LOSS, 1), 2),
-            tip=printable(_tip(token, position, pieces, unknown[position])),
-            unknown=unknown[position],
+            tip=printable(_tip(token, position, pieces)),
+            unknown=token.unknown,
             source=token.source if token.copied >= COPIED_SHARE else None,
         )
         for position, token in enumerate(explained)
     ]
-    return Passage(title, tokens, vocabulary.has_words, bool(model.network.config.copy_window))
+    return Passage(title, tokens, model.vocabulary.has_words, bool(model.network.config.copy_window))
 
 
 def write_passage(path: Path, passage: Passage) -> None:
@@ -64,10 +58,11 @@ def read_passage(path: Path) -> Passage:
     return Passage(**fields | {"tokens": [Shaded(**token) for token in fields["tokens"]]})
 
 
-def _tip(token: "Explained", position: int, pieces: list[str], unknown: bool) -> str:
+def _tip(token: "Explained", position: int, pieces: list[str]) -> str:
     lines = [f"{_percent(math.exp(-token.loss))} likely, loss {token.loss:.1f}"]
-    if unknown:
-        lines.append("unknown, so scored as <unk>")
+    if token.unknown:
+        spelling = f", and {token.spelling:.1f} for its letters" if token.spelling else ""
+        lines.append(f"unknown, so scored as <unk>{spelling}")
     if token.source is not None and token.copied >= COPIED_SHARE:
         around = "".join(pieces[max(token.source - CONTEXT, 0) : min(token.source + CONTEXT + 1, position)])
         lines.append(f"{token.copied:.0%} copied, from {position - token.source:,} back:")

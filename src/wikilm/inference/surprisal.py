@@ -1,0 +1,142 @@
+"""The loss of each token of a text, and from those the surprisal of each of its words."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import torch
+
+from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.inference.items import Item, spelling_model
+from wikilm.inference.windows import PADDING, first_with_same_prefix, read_windows, starts_of
+from wikilm.model.mixture import Model
+
+BIT = math.log(2)  # in nats
+WORD_COLUMNS = pa.schema(
+    {
+        "word": pa.string(),
+        "start": pa.int64(),
+        "end": pa.int64(),
+        "surprisal": pa.float64(),
+        "entropy": pa.float64(),
+        "unknown": pa.bool_(),
+    }
+)
+
+OnProgress = Callable[[float], object]  # is told each share of the work as it is done
+
+
+@dataclass(frozen=True)
+class Scored:
+    """An item's figures, in nats. The last two are for the distribution before each token, and at the end."""
+
+    losses: np.ndarray  # of each token
+    spelling: np.ndarray  # what each token costs beyond that, if it is unknown
+    entropy: np.ndarray
+    boundary: np.ndarray  # the loss of "a word ends here"
+
+
+def score_items(
+    model: Model,
+    items: Sequence[Item],
+    predicted: Callable[[Item], list[int]] = lambda item: [],
+    on_progress: OnProgress = lambda share: None,
+) -> Iterator[Scored]:
+    """Whole distributions are slow, so `predicted` names the tokens before which they are needed."""
+    if not items:
+        return
+    sequences = [item.context + item.ids for item in items]
+    tokens, starts, firsts = (
+        np.concatenate(sequences),
+        starts_of(sequences),
+        first_with_same_prefix(sequences),
+    )
+    # The position that each item's tokens are predicted from, and the one after its last.
+    before = [slice(end - len(item.ids) - 1, end) for item, end in zip(items, starts[1:], strict=True)]
+    wants_loss, wants_distribution = np.zeros((2, len(tokens)), dtype=bool)
+    for item, span in zip(items, before, strict=True):
+        wants_loss[firsts[span][1:] - 1] = True
+        wants_distribution[firsts[span][predicted(item)]] = True
+
+    following = torch.from_numpy(np.roll(tokens, -1))
+    losses, entropy, boundary = np.zeros((3, len(tokens)))  # for the token after each position
+    for window in read_windows(model, sequences):
+        for at, positions in window.blocks(wants_loss & ~wants_distribution):
+            losses[positions] = window.reading.losses(at, following[positions]).mixture
+        for at, positions in window.blocks(wants_distribution):
+            logs = window.reading.log_probabilities(at)
+            probabilities = logs.exp()
+            losses[positions] = -logs.gather(1, following[positions, None])[:, 0].numpy()
+            if not model.vocabulary.has_words:
+                mass = probabilities @ word_starters(model.vocabulary).to(logs)
+                boundary[positions] = -mass.clamp(1e-30, 1).log().numpy()
+            entropy[positions] = -probabilities.mul_(logs).nansum(dim=1).numpy()
+        on_progress(np.count_nonzero(window.positions != PADDING) / len(tokens))
+
+    for item, span in zip(items, before, strict=True):
+        at = firsts[span]
+        yield Scored(losses[at[1:] - 1], spelling_losses(model.vocabulary, item), entropy[at], boundary[at])
+
+
+def spelling_losses(vocabulary: Vocabulary, item: Item) -> np.ndarray:
+    losses = np.zeros(len(item.ids))
+    for index, word in item.unknown.items():
+        losses[index] = spelling_model(vocabulary).loss([word])
+    return losses
+
+
+@lru_cache(maxsize=16)
+def word_starters(vocabulary: Vocabulary) -> torch.Tensor:
+    """Which subwords end the word before them, because they bring a space or end the text."""
+    letter = vocabulary.ids_of("a")
+    length = len(vocabulary.detokenize(letter))
+    after = (vocabulary.detokenize([*letter, token])[length:] for token in range(len(vocabulary)))
+    return torch.tensor([text[:1].isspace() for text in after])
+
+
+def total_surprisals(model: Model, items: Sequence[Item], on_progress: OnProgress) -> list[float]:
+    """The sum of each item's `word_rows`, in bits, which needs a whole distribution at its end alone."""
+    subwords = not model.vocabulary.has_words
+    return [
+        (scored.losses.sum() + scored.spelling.sum() + scored.boundary[-1]) / BIT
+        for scored in score_items(model, items, lambda item: [len(item.ids)] * subwords, on_progress)
+    ]
+
+
+def word_rows(
+    model: Model, items: Sequence[Item], on_progress: OnProgress = lambda share: None
+) -> Iterator[list[dict[str, Any]]]:
+    """For each item, a row of `WORD_COLUMNS` for each word.
+
+    A subword that starts a word also says that the last word has ended. That part of its loss is moved to
+    the last word (Pimentel and Meister 2024, "How to Compute the Probability of a Word").
+    """
+    for item, scored in zip(items, score_items(model, items, _word_edges, on_progress), strict=True):
+        edges = _word_edges(item)
+        boundary = scored.boundary[edges]
+        if not model.vocabulary.has_words:
+            starters = word_starters(model.vocabulary).numpy()
+            boundary *= [edge > 0 and (edge == len(item.ids) or starters[item.ids[edge]]) for edge in edges]
+        so_far = np.concatenate([[0], np.cumsum(scored.losses + scored.spelling)])[edges] + boundary
+        surprisals, entropies = np.diff(so_far).clip(min=0) / BIT, scored.entropy[edges[:-1]] / BIT
+        unknown = {item.word_numbers[index] for index in item.unknown}
+        yield [
+            {
+                "word": item.text[start:end],
+                "start": start,
+                "end": end,
+                "surprisal": float(surprisals[number]),
+                "entropy": float(entropies[number]),
+                "unknown": number in unknown,
+            }
+            for number, (start, end) in enumerate(item.words)
+        ]
+
+
+def _word_edges(item: Item) -> list[int]:
+    """The index of each word's first token, and then the number of tokens."""
+    return np.searchsorted(item.word_numbers, range(len(item.words) + 1)).tolist()
