@@ -109,7 +109,7 @@ def test_subwords_pay_for_the_same_bytes_as_words_and_for_no_spelling(run, tmp_p
     )
     model = LanguageModel(build_network(config).eval(), vocabulary)
     evaluation = evaluate(model, folder / "encoded", folder / "vocab", EvaluateParams())
-    score = model.score(TEXTS["valid"][0])
+    score = model.score(TEXTS["valid"][0], article=True)
     bits = math.log2(score.perplexity) * score.tokens / 11
     assert evaluation.metrics["valid_bits_per_byte"] == pytest.approx(bits, rel=1e-4)
     assert evaluation.metrics["test_oov_rate"] == 0

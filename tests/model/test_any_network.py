@@ -51,7 +51,7 @@ def test_a_later_token_or_another_article_changes_no_earlier_score(shape):
 
 def test_the_explained_tokens_add_up_to_the_score(shape):
     model, text = toy_model(**shape), "The river flows into the sea.\n" * 12
-    explained, score = model.explain(text), model.score(text)
+    explained, score = model.explain(text, article=True), model.score(text, article=True)
     assert "".join(token.text for token in explained).strip() == text.strip()
     assert math.exp(np.mean([token.loss for token in explained])) == pytest.approx(score.perplexity, rel=1e-4)
 

@@ -7,7 +7,7 @@ from wikilm.corpus.words.vocabulary import END_ARTICLE_ID
 
 
 def test_it_copies_what_followed_the_same_words():
-    explained = parrot().explain("north sea is long, north sea is")
+    explained = parrot().explain("north sea is long, north sea is", article=True)
     assert [token.source for token in explained] == [None] * 5 + [0, 1, 2, None]
     assert explained[-2].copied == pytest.approx(1)
     assert explained[-2].alternatives[0] == ("is", pytest.approx(1))
@@ -15,7 +15,7 @@ def test_it_copies_what_followed_the_same_words():
 
 def test_it_copies_nothing_from_beyond_its_window():
     text = "north sea is long, north sea"  # the first "sea" was predicted five positions before the second
-    assert [parrot(copy_window=window).explain(text)[-2].source for window in (4, 5)] == [None, 1]
+    assert [parrot(copy_window=window).explain(text)[-1].source for window in (4, 5)] == [None, 1]
 
 
 @pytest.mark.parametrize("shape", [{}, EVERYTHING], ids=["bare", "copying"])

@@ -19,7 +19,7 @@ def test_a_command_keeps_its_flags(name):
 def test_score_gives_the_released_json(command, released):
     then = EXPECTED["score"]
     (released / "text.txt").write_text(then["text"])
-    now = json.loads(command("score", "text.txt", "--json")[1])
+    now = json.loads(command("score", "text.txt", "--article", "--json")[1])
     for name in ("perplexity", "tokens", "oov_rate"):
         assert now[name] == pytest.approx(then[name], rel=ROUNDING)
 

@@ -18,7 +18,7 @@ SENTENCES = [json.loads(line) for line in (FIXTURES / "rules.jsonl").read_bytes(
 
 
 def assert_is_the_released_model(model):
-    score = model.score(SCORE["text"])
+    score = model.score(SCORE["text"], article=True)
     assert score.perplexity == float(score) == pytest.approx(SCORE["perplexity"], rel=1e-5)
     assert (score.tokens, score.oov_rate) == (SCORE["tokens"], pytest.approx(SCORE["oov_rate"]))
     assert model.unknown_words(SCORE["text"]) == SCORE["unknown_words"]
@@ -50,7 +50,7 @@ def test_a_stored_model_keeps_the_token_rules_that_it_was_trained_with(released)
     for then in SENTENCES:
         path.write_text(json.dumps(read_json(path) | {"tokenizer": then["tokenizer"]}))
         model, text = wikilm.load("rules-model"), then["text"]
-        score = model.score(text)
+        score = model.score(text, article=True)
         assert (score.tokens, model.unknown_words(text)) == (then["tokens"], then["unknown"]), then
         assert score.perplexity == pytest.approx(then["perplexity"], rel=ROUNDING), then
         written = model.generate(text, words=5, temperature=0).removeprefix(text)

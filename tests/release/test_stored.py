@@ -60,7 +60,7 @@ def test_a_stored_checkpoint_gives_its_weights(released, release):
 @last_release
 @pytest.mark.parametrize("name", EXPECTED["perplexity"])
 def test_a_stored_model_gives_its_perplexity(released, name):
-    score = wikilm.load(name).score(EXPECTED["text"])
+    score = wikilm.load(name).score(EXPECTED["text"], article=True)
     assert score.perplexity == pytest.approx(EXPECTED["perplexity"][name], rel=ROUNDING)
 
 
@@ -71,5 +71,5 @@ def test_a_stored_run_gives_its_model_or_else_its_checkpoint(released, request, 
         database.executescript((released / "mlflow.sql").read_text(encoding="utf-8"))
         database.executescript("" if finished else "DELETE FROM logged_models")
     request.addfinalizer(lambda: (mlflow.set_tracking_uri(None), mlflow.set_registry_uri(None)))
-    score = wikilm.load(f"runs:/{EXPECTED['run']}").score(EXPECTED["text"])
+    score = wikilm.load(f"runs:/{EXPECTED['run']}").score(EXPECTED["text"], article=True)
     assert score.perplexity == pytest.approx(EXPECTED["perplexity"]["model"], rel=ROUNDING)

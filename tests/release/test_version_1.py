@@ -88,7 +88,9 @@ def test_version_1_of_encoded_opens():
 def test_version_1_of_a_model_gives_its_perplexity():
     model = wikilm.load(V1 / "model")
     assert model.vocabulary.tokens[3:] == [".", "is", "a"]
-    assert model.score("A river is wet.\nTea is a drink.").perplexity == pytest.approx(3.21632, rel=1e-4)
+    assert model.score("A river is wet.\nTea is a drink.", article=True).perplexity == pytest.approx(
+        3.21632, rel=1e-4
+    )
 
 
 def test_version_1_of_a_last_checkpoint_holds_the_weights_of_its_model():

@@ -12,4 +12,4 @@ TEXT = "The river flows into the sea.\nThe river is long."
 
 @pytest.mark.parametrize(("name", "perplexity"), [("lstm", 70.84431), ("transformer", 144.21076)])
 def test_version_2_of_a_model_gives_the_perplexity_that_it_gave_when_it_was_stored(name, perplexity):
-    assert wikilm.load(V2 / name).score(TEXT).perplexity == pytest.approx(perplexity, rel=1e-4)
+    assert wikilm.load(V2 / name).score(TEXT, article=True).perplexity == pytest.approx(perplexity, rel=1e-4)

@@ -56,7 +56,8 @@ for command in (
     *(projects.init, projects.upgrade, projects.check, projects.fetch, projects.source, projects.recipe),
     *(corpus.corpus, export.export),
     *(finetuning.start_from, finetuning.tokenizer),
-    *(runs.summary, comparing.compare, generation.generate, generation.chat, scoring.score),
+    *(runs.summary, comparing.compare, generation.generate, generation.chat),
+    *(scoring.score, scoring.surprisal, scoring.pairs),
     *(training.finish, runs.ui, runs.sync, runs.profile, completion),
 ):
     wikilm.add_command(command)

@@ -21,13 +21,20 @@ class Spelling:
 
     def loss(self, words: Sequence[str]) -> float:
         """The nats that spelling all of these takes, the end of each included."""
-        columns = _trigrams(words)
+        return float(-self._log_probabilities(_trigrams(words)).sum())
+
+    def following(self, start: bytes) -> np.ndarray:
+        """The log probability of each byte after the start of a word. That of EDGE is for its end."""
+        before_last, last = (EDGE * 2 + start)[-2:]
+        return self._log_probabilities((np.full(256, before_last), np.full(256, last), np.arange(256)))
+
+    def _log_probabilities(self, columns: tuple[np.ndarray, ...]) -> np.ndarray:
         probability = np.full(len(columns[0]), 1 / 256)
         for order, (counts, totals, kinds) in enumerate(self._orders, 1):
             gram, context = columns[-order:], columns[-order:-1]
             novelty = np.maximum(kinds[context], 1)
             probability = (counts[gram] + novelty * probability) / (totals[context] + novelty)
-        return float(-np.log(probability).sum())
+        return np.log(probability)
 
 
 def _trigrams(words: Sequence[str]) -> tuple[np.ndarray, ...]:
