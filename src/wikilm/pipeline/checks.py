@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from importlib import metadata
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 import psutil
@@ -24,13 +23,12 @@ from wikilm.pipeline.lock import is_clone, require_locked_code
 from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import DVC_LOCK, PARAMS, unused_path
 from wikilm.pipeline.pins import check_pins, pinned_parent
-from wikilm.pipeline.stage import require_apart_from_outputs
+from wikilm.pipeline.source import COPIES, require_source, source_warnings
 from wikilm.progress import say
 from wikilm.training.sizes import check_memory
 
 FEW_WORDS = 100  # the vocabulary is not known yet, and a model that would fit must not be refused
 CLAIMS = Path(".dvc/tmp/rwlock")  # where DVC notes which process reads or writes which path
-COPIES = "`dvc exp run --temp` and `--queue` (not `dvc repro`)"  # these run in a copy of what git tracks
 PROBE = "import sys, pathlib, wikilm.pipeline.checks as c; c.check_installed(pathlib.Path(sys.argv[1]))"
 
 
@@ -52,7 +50,7 @@ def find_mistakes(root: Path, mend: bool = False) -> Findings:
     found, params = Findings(), {}
     with found.noting():
         params = read_params(root / PARAMS)
-        _check_source(root, params["ingest"].source)
+        require_source(root, params["ingest"].source)
     with found.noting():
         _check_python(root)
     with found.noting():
@@ -63,7 +61,7 @@ def find_mistakes(root: Path, mend: bool = False) -> Findings:
         _check_leftovers(root, mend)
         if params:
             found.warnings += _param_warnings(params)
-            found.warnings += _source_warnings(root, Path(params["ingest"].source))
+            found.warnings += source_warnings(root, Path(params["ingest"].source))
             with open_dvc(root) as repo:
                 repo.index.check_graph()  # DVC reads its settings and the stages, as for `dvc repro`
     with found.noting():
@@ -78,19 +76,6 @@ def find_mistakes(root: Path, mend: bool = False) -> Findings:
         found.warnings.append(f'`dvc repro` works in the project\'s root; run `cd "{root}"` first')
     found.errors = [line.replace(str(root / PARAMS), str(PARAMS)) for line in found.errors]
     return found
-
-
-def _check_source(root: Path, source: str) -> None:
-    require_apart_from_outputs(root, source)
-    if (root / source).exists():
-        return
-    if (root / f"{source}.dvc").exists():
-        fix = "run `dvc pull`, or fetch it again"
-    elif source.startswith("~"):
-        fix = "DVC does not expand ~, so write the whole path"
-    else:
-        fix = "give its path from the project's root, or run `wikilm fetch simplewiki`"
-    raise WikilmError(f"{PARAMS}: ingest.source is {source}, which does not exist; {fix}")
 
 
 def _check_hardware(params: Mapping[str, Any]) -> None:
@@ -173,30 +158,6 @@ def _param_warnings(params: Mapping[str, Any]) -> Iterator[str]:
                         f"{PARAMS}: {block}.{name} holds `{text}`, which `dvc exp run -S` takes for a "
                         "placeholder, and fails on; write it without `${`, and not as `???` alone"
                     )
-
-
-def _source_warnings(root: Path, source: Path) -> Iterator[str]:
-    if source.is_absolute() or not (root / source).exists():
-        return
-    name, whole = source.as_posix(), f"write its whole path, {(root / source).resolve().as_posix()}"
-    unseen = f"{COPIES} would not see the source {name}"
-    if ".." in source.parts:
-        yield f"{unseen}, which lies outside the project; {whole}"
-        return
-    pointers = [f"{path.as_posix()}.dvc" for path in (source, *source.parents[:-1])]
-    pointer = next((pointer for pointer in pointers if (root / pointer).exists()), None)
-    if pointer and _untracked(root, pointer):
-        yield f"{unseen} until git knows of it; run `git add {quote(pointer)}`"
-    elif not pointer and _untracked(root, name):
-        yield (
-            f"{unseen}, or not all of it, since neither git nor DVC tracks it; "
-            f"run `dvc add {quote(name)}` and the `git add` that it prints, or {whole}"
-        )
-
-
-def _untracked(root: Path, name: str) -> bool:
-    others = ("ls-files", "--others", "--directory", "--no-empty-directory", "--exclude-from=.dvcignore")
-    return bool(git(root, "--literal-pathspecs", *others, "--", name).stdout)
 
 
 # What a killed DVC leaves behind: it writes two files in place, and refuses to read half of one

@@ -16,7 +16,7 @@ from wikilm.pipeline.git import git_add, one_line, open_dvc, require_git
 from wikilm.pipeline.params import read_params, set_params
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER, STATE
 from wikilm.pipeline.pins import PARENT_POINTER, Blocks, contradictions, value_of
-from wikilm.pipeline.stage import require_apart_from_outputs
+from wikilm.pipeline.source import require_apart_from_outputs
 
 FILE = "tokenizer.json"
 HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)

@@ -92,6 +92,11 @@ def read_stages(root: Path) -> dict[str, dict[str, Any]]:
         raise WikilmError(f"{PIPELINE} is damaged; fix it, or run `git restore {PIPELINE}`") from error
 
 
+def outputs_of(entry: dict[str, Any]) -> list[Path]:
+    listed = (out for kind in ("outs", "metrics", "plots") for out in entry.get(kind, []))
+    return [Path(out if isinstance(out, str) else next(iter(out))) for out in listed]
+
+
 def installed_code() -> dict[str, dict[str, Path]]:
     """For each stage, the installed files that can change its bytes, by their names in a clone."""
     return {

@@ -19,7 +19,7 @@ from wikilm.errors import WikilmError, exit_on_error
 from wikilm.formats.files import remove, write_json
 from wikilm.pipeline.fingerprint import Fingerprint, content_key
 from wikilm.pipeline.lock import SCRIPTS, installed_code, is_clone, read_stages, require_locked_code
-from wikilm.pipeline.paths import CODE_LOCK, PARAMS, PIPELINE, RAW, STATE, home, metrics_of, project
+from wikilm.pipeline.paths import CODE_LOCK, PARAMS, PIPELINE, STATE, home, metrics_of, project
 from wikilm.pipeline.stopping import find_dvc, stopping_with
 from wikilm.progress import say
 
@@ -159,20 +159,6 @@ def prepare_stage() -> Callable[[str, Callable[[Stage], None]], None]:
     return partial(_run_stage, code=code, dvc=find_dvc())
 
 
-def require_apart_from_outputs(root: Path, source: str) -> None:
-    """Refuse a source that a stage would delete, or that holds what the stages write."""
-    outputs = [output for entry in read_stages(root).values() for output in _outputs(entry)]
-    for output in [*outputs, STATE]:
-        for absolute in (os.path.abspath, os.path.realpath):  # a link inside an output is deleted too
-            ours, theirs = Path(absolute(root / output)), Path(absolute(root / source))
-            if theirs.is_relative_to(ours) or ours.is_relative_to(theirs):
-                raise WikilmError(
-                    f"the source {source} overlaps {output.as_posix()}, which the pipeline deletes and "
-                    f"writes again; move the corpus to a folder of its own, such as {RAW.as_posix()}, "
-                    "and run `wikilm source` with that"
-                )
-
-
 def _announce(name: str) -> None:
     """Say what starts, before the seconds that the imports take."""
     stages = read_stages(Path())
@@ -190,11 +176,6 @@ def _entry(name: str) -> dict[str, Any]:
     if name not in (stages := read_stages(Path())):
         raise WikilmError(f"{PIPELINE} has no stage {name}; add it there, with its deps and outs")
     return stages[name]
-
-
-def _outputs(entry: Mapping[str, Any]) -> list[Path]:
-    listed = (out for kind in ("outs", "metrics", "plots") for out in entry.get(kind, []))
-    return [Path(out if isinstance(out, str) else next(iter(out))) for out in listed]
 
 
 def _checked_params() -> dict[str, dict[str, Any]]:
