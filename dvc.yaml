@@ -38,6 +38,7 @@ stages:
     deps: [stages/encode.py, src/wikilm/formats, src/wikilm/corpus, data/tokens, data/vocab]
 
   count:
+    desc: Count the n-grams
     cmd: python -m stages.count
     params: [count]
     outs: [data/counts]

@@ -137,6 +137,18 @@ def test_the_key_follows_the_content_of_params_code_and_data(project):
     assert len(set(keys)) == 4
 
 
+def test_an_experiments_copy_refuses_a_source_of_which_git_tracks_only_a_part(project, tmp_path, monkeypatch):
+    project.run("git", "restore", "dvc.yaml")
+    project.set(ingest__source="examples")
+    monkeypatch.chdir(shutil.copytree(project.root, tmp_path / "copy"))
+    monkeypatch.setenv("DVC_ROOT", str(project.root))
+    (project.root / "examples/more.txt").write_text("More.")
+    with pytest.raises(WikilmError, match=r"not all of it.*`dvc add examples`"):
+        Stage("ingest")
+    project.commit()  # after the experiment was queued, so it is no part of it
+    assert Stage("ingest").name == "ingest"
+
+
 def test_a_stage_gets_only_the_blocks_that_dvc_watches_for_it():
     stage = Stage("toy")
     assert stage.params(VocabParams) == VocabParams()

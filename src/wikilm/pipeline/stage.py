@@ -18,14 +18,23 @@ import psutil
 from wikilm.errors import WikilmError, exit_on_error
 from wikilm.formats.files import remove, write_json
 from wikilm.pipeline.fingerprint import Fingerprint, content_key
-from wikilm.pipeline.lock import SCRIPTS, installed_code, is_clone, read_stages, require_locked_code
+from wikilm.pipeline.lock import (
+    SCRIPTS,
+    installed_code,
+    is_clone,
+    outputs_of,
+    read_stages,
+    require_locked_code,
+)
 from wikilm.pipeline.paths import CODE_LOCK, PARAMS, PIPELINE, STATE, home, metrics_of, project
+from wikilm.pipeline.source import require_apart_from_outputs, require_whole_in_copy
 from wikilm.pipeline.stopping import find_dvc, stopping_with
 from wikilm.progress import say
 
 T = TypeVar("T")
 
 CODE = ("src/", SCRIPTS)  # how a dependency begins that is code, and not data
+SOURCE = "${ingest.source}"
 
 
 class Code:
@@ -58,14 +67,13 @@ class Stage:
         entry = _entry(name)
         listed = entry.get("params", [])
         self._blocks = {block: values for block, values in self.all_params.items() if block in listed}
-        self._outputs = [
-            Path(out if isinstance(out, str) else next(iter(out)))
-            for kind in ("outs", "metrics", "plots")
-            for out in entry.get(kind, [])
-        ]
+        self._outputs = outputs_of(entry)
         source = self.all_params["ingest"]["source"]
-        data = (dep for dep in entry.get("deps", []) if not dep.startswith(CODE))
-        self._data = Fingerprint((Path(dep.replace("${ingest.source}", source)) for dep in data), name)
+        data = [dep for dep in entry.get("deps", []) if not dep.startswith(CODE)]
+        require_apart_from_outputs(Path(), source)
+        if SOURCE in data:
+            require_whole_in_copy(source)
+        self._data = Fingerprint((Path(dep.replace(SOURCE, source)) for dep in data), name)
         self.code_key, self.data_key = self._code.key, self._data.key
         self.key = content_key([self._blocks, self.data_key, self.code_key])
 

@@ -1,7 +1,7 @@
 """`wikilm upgrade`: move a project to the installed version, and lose nothing that its user wrote."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -157,44 +157,49 @@ def _delete_old_files(root: Path, names: list[str]) -> str:
     return f"Deleted the project's copy of wikilm 0.1, with its docs and tests ({len(paths)} unedited files)."
 
 
-def _add_params(root: Path, blocks: Iterable[str], meant: dict[str, dict[str, Any]]) -> Iterator[str]:
+def _add_params(root: Path, blocks: Collection[str], meant: dict[str, dict[str, Any]]) -> Iterator[str]:
     """Write down each key that these blocks lack, with what it `meant` so far, or else its default."""
-    path, added = root / PARAMS, {}
+    path, missing = root / PARAMS, {}
     document = read_yaml(path)
-    lines = path.read_text("utf-8-sig").removesuffix("\n").split("\n")
-    starts = {block: document.lc.key(block)[0] for block in document}  # type: ignore[attr-defined]
-    insertions = []
-    for number, block in enumerate(BLOCKS):
+    for key, field in FIELDS.items():
+        block, name = key.split(".")
         given = document.get(block) or {}
-        keys = {key: key.partition(".")[2] for key in FIELDS if key.startswith(f"{block}.")}
-        if block not in blocks or not isinstance(given, dict):
-            continue
-        defaults = {name: FIELDS[key].default for key, name in keys.items()} | meant.get(block, {})
-        missing = {key: defaults[name] for key, name in keys.items() if name not in given}
-        added |= missing
-        new = [param_line(key, value) for key, value in missing.items()]
-        if block not in document and not document.fa.flow_style():  # type: ignore[attr-defined]
-            later = [starts[name] for name in list(BLOCKS)[number:] if name in starts]
-            insertions.append(
-                (_end_before(lines, min(later, default=len(lines))), number, ["", f"{block}:", *new])
-            )
-        elif given and not given.fa.flow_style():  # type: ignore[attr-defined]
-            indent = " " * given.lc.col  # type: ignore[attr-defined]
-            end = min((start for start in starts.values() if start > starts[block]), default=len(lines))
-            insertions.append((_end_before(lines, end), -1, [indent + line.lstrip() for line in new]))
-    for position, _, new in sorted(insertions, reverse=True):
-        lines[position:position] = new
-    if not added:
+        if block in blocks and isinstance(given, dict) and name not in given:
+            missing[key] = meant.get(block, {}).get(name, field.default)
+    if not missing:
         read_params(path)
         return
     with atomic(path) as draft:
-        draft.write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\n")
-        set_params(draft, added, blame=path)  # this checks the file, and fills blocks that are on one line
-    yield f"Added to {PARAMS}: {', '.join(added)}."
+        text = _with_lines(path.read_text("utf-8-sig"), document, missing)
+        draft.write_text(text, encoding="utf-8", newline="\n")
+        set_params(draft, missing, blame=path)  # this checks the file, and fills blocks that are on one line
+    yield f"Added to {PARAMS}: {', '.join(missing)}."
 
 
-def _end_before(lines: list[str], position: int) -> int:
-    """The end of the last block before this line, without the gap and the comments between blocks."""
+def _with_lines(text: str, document: Any, params: dict[str, Any]) -> str:
+    """Add a line with its comment for each param. `document` is the text as ruamel has parsed it."""
+    if document.fa.flow_style():
+        return text
+    lines, insertions = text.removesuffix("\n").split("\n"), []
+    starts = {block: document.lc.key(block)[0] for block in document}
+    for number, block in enumerate(BLOCKS):
+        new = [param_line(key, value) for key, value in params.items() if key.startswith(f"{block}.")]
+        if new and block not in document:
+            later = [starts[name] for name in list(BLOCKS)[number:] if name in starts]
+            insertions.append((_end_before(lines, later), number, ["", f"{block}:", *new]))
+        elif new and (given := document[block]) and not given.fa.flow_style():
+            later = [start for start in starts.values() if start > starts[block]]
+            insertions.append(
+                (_end_before(lines, later), -1, [" " * given.lc.col + line.lstrip() for line in new])
+            )
+    for position, _, new in sorted(insertions, reverse=True):
+        lines[position:position] = new
+    return "\n".join([*lines, ""])
+
+
+def _end_before(lines: list[str], later: list[int]) -> int:
+    """The end of what precedes the blocks that start at these lines, without the gap and its comments."""
+    position = min(later, default=len(lines))
     while position and (not lines[position - 1].strip() or lines[position - 1].startswith("#")):
         position -= 1
     return position
