@@ -10,6 +10,7 @@ from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NETWORKS
 from wikilm.model.finetuning import inherit
 from wikilm.model.network import build_network
+from wikilm.model.scoring import article_losses
 
 TEXT = "The river flows north into the sea, and the river is long."
 
@@ -44,6 +45,15 @@ def test_a_child_starts_with_its_parents_scores_also_with_a_larger_table_of_pair
 def test_pairs_and_a_topic_that_the_parent_lacks_change_nothing_at_first():
     parent = parent_with()
     assert child_of(parent, pairs=64, topic=10).score(TEXT).perplexity == parent.score(TEXT).perplexity
+
+
+@pytest.mark.parametrize("model", NETWORKS)
+def test_a_copy_head_that_the_parent_lacks_costs_no_token_more_than_two_percent(model):
+    parent, ids = parent_with(model=model), np.random.default_rng(0).integers(3, 15, size=1500)
+    before, after = (
+        next(article_losses(each, [ids])) for each in (parent, child_of(parent, copy_window=2000))
+    )
+    assert (after - before).max() < 0.02
 
 
 def test_new_words_share_the_probability_of_the_unknown_word_by_their_counts():

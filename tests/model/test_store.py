@@ -44,8 +44,8 @@ def test_one_flipped_bit_in_the_weights_is_noticed(model_folder):
 
 def test_a_newer_format_asks_for_an_upgrade(model_folder):
     manifest = model_folder / "_manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 3}))
-    with pytest.raises(wikilm.WikilmError, match=r"version 3.*upgrade"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 4}))
+    with pytest.raises(wikilm.WikilmError, match=r"version 4.*upgrade"):
         wikilm.load(model_folder)
 
 

@@ -17,6 +17,7 @@ KEY = 32  # the width of a position's key
 MATCHES = 3  # the longest run of equal tokens that earns a bonus
 # What the scalars start as: the sharpness, a bonus for each length of run, the slope, the sentinel.
 INITIAL_SCALARS = (8.0, 1.0, 1.0, 1.0, -0.3, 6.0)
+QUIET_SCALARS = (2.0, 1.0, 1.0, 1.0, -1.0, 9.0)  # these copy about 1% of the probability, even in a long text
 MASKED = -1e9  # a logit that takes no part, and unlike -inf makes no NaN
 
 # "keys" [batch, positions, KEY], and the "tokens" read [batch, MATCHES - 1 + positions]

@@ -5,6 +5,7 @@ from torch import Tensor
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
+from wikilm.model.copying import KEY, QUIET_SCALARS
 from wikilm.model.mixture import Model
 from wikilm.model.network import Network
 
@@ -22,6 +23,8 @@ def inherit(network: Network, vocabulary: Vocabulary, parent: Model) -> None:
         given["pairs"] = given["pairs"].repeat(network.config.pairs // len(given["pairs"]), 1)
     if network.topic and not parent.network.topic:
         network.topic.gain.zero_()  # new pairs start at zero too
+    if network.cues and not parent.network.cues:
+        network.cues.bias[KEY:] = torch.tensor(QUIET_SCALARS)
 
     weights = network.state_dict()
     for name, weight in given.items():

@@ -7,7 +7,8 @@ from typing import Any
 from wikilm.errors import WikilmError
 from wikilm.formats.files import MANIFEST, damaged, read_manifest
 
-FORMAT, VERSION = "model", 2
+FORMAT, VERSION = "model", 3
+COUNTS = "counts"  # the folder of the n-gram table, in a model that has one
 
 
 @dataclass(frozen=True)

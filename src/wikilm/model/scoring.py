@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -13,6 +13,9 @@ from wikilm.model.copying import PointerAttention
 from wikilm.model.device import fp32_precision
 from wikilm.model.head import Prediction
 from wikilm.model.mixture import Model
+
+if TYPE_CHECKING:
+    from wikilm.model.word_scores import WordFeatures
 
 T = TypeVar("T")
 
@@ -51,14 +54,32 @@ class Reading:
     def log_probabilities(self, at: Tensor, prediction: Prediction | None = None) -> Tensor:
         """The whole model's [n, words], on the CPU. Give `predict(at)` if you have it already."""
         prediction = prediction or self.predict(at)
-        return prediction.log_probabilities.cpu()
+        if self.model.gate is None:
+            return prediction.log_probabilities.cpu()
+        return self.word_features(at, prediction).log_probabilities(self.model.gate)
+
+    def word_features(self, at: Tensor, prediction: Prediction | None = None) -> "WordFeatures":
+        from wikilm.model.word_scores import WordFeatures  # numba is slow to import
+
+        assert self.model.counts
+        contexts = self.contexts[at.cpu().numpy()]
+        return WordFeatures(
+            prediction or self.predict(at), self.model.network.bias, self.model.counts, contexts
+        )
 
     def losses(self, at: Tensor, targets: Tensor) -> Losses:
         """The loss of one target after each chosen token, in memory that does not grow with their number."""
-        at, targets, losses = at.cpu(), targets.cpu(), np.empty((len(Losses._fields), len(at)))
+        at, targets, losses = at.cpu(), targets.cpu(), Losses(*np.empty((3, len(at))))
         for rows in self.blocks(at):
-            losses[:, rows.numpy()] = self.predict(at[rows]).losses(targets[rows].to(self.features.device))
-        return Losses(*losses)
+            prediction, chosen = self.predict(at[rows]), rows.numpy()
+            losses.network[chosen] = prediction.losses(targets[rows].to(self.features.device))
+            if self.model.counts:
+                logs = self.log_probabilities(at[rows], prediction)
+                losses.mixture[chosen] = -logs.gather(1, targets[rows, None])[:, 0].numpy()
+        if not self.model.counts:
+            return Losses(*[losses.network] * 3)
+        ngrams = np.column_stack([self.contexts[at.numpy()], targets.numpy()])
+        return losses._replace(ngram=-np.log(self.model.counts.look_up(ngrams).probabilities))
 
     def blocks(self, at: Tensor) -> Sequence[Tensor]:
         """Indices into `at`, in groups that are cheap to predict together."""
@@ -72,7 +93,7 @@ class Reader:
     def __init__(self, model: Model, batch: int = 1) -> None:
         self._model, self._head = model, model.network.head
         self._state, self._memory = model.network.initial_state(batch), self._head.new_memory(batch)
-        self._recent = np.full((batch, 0), self._head.end_id)
+        self._recent = np.full((batch, model.counts.order - 1 if model.counts else 0), self._head.end_id)
 
     @torch.no_grad()
     def read(self, tokens: Tensor) -> Reading:
