@@ -55,8 +55,8 @@ stages:
     plots:
       - metrics/history.csv: { cache: false, x: step, y: loss, title: Training loss }
       - metrics/validation.csv: { cache: false, x: step, y: valid_perplexity, title: Validation perplexity }
-    deps: [stages/train.py, src/wikilm/formats, src/wikilm/corpus/words,
-           src/wikilm/model, src/wikilm/training, pinned, data/encoded, data/vocab]
+    deps: [stages/train.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/ngrams,
+           src/wikilm/model, src/wikilm/training, pinned, data/encoded, data/vocab, data/counts]
 
   evaluate:
     desc: Score the model on held-out articles
@@ -67,7 +67,7 @@ stages:
     plots:
       - metrics/coverage.csv: { cache: false, x: min_count, y: coverage, title: Coverage against cutoff }
       - metrics/frequency.csv: { cache: false, x: log2_count, y: loss, title: Test loss by word frequency }
-    deps: [stages/evaluate.py, src/wikilm/formats, src/wikilm/corpus/words,
+    deps: [stages/evaluate.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/ngrams,
            src/wikilm/model, src/wikilm/evaluation, pinned, model, data/encoded, data/vocab]
 
   sample:
@@ -75,7 +75,7 @@ stages:
     cmd: python -m stages.sample
     params: [sample]
     outs: [reports/samples.md, reports/samples.json, reports/passage.json]
-    deps: [stages/sample.py, src/wikilm/formats, src/wikilm/corpus/words,
+    deps: [stages/sample.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/ngrams,
            src/wikilm/model, src/wikilm/inference, model, data/encoded]
 
   report:
@@ -83,7 +83,7 @@ stages:
     cmd: python -m stages.report
     params: []
     outs: [reports/report.html, reports/plots]
-    deps: [stages/report.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/model,
+    deps: [stages/report.py, src/wikilm/formats, src/wikilm/corpus/words, src/wikilm/ngrams, src/wikilm/model,
            src/wikilm/evaluation, src/wikilm/inference,
            model, metrics/ingest.json, metrics/vocab.json, metrics/encode.json, metrics/train.json,
            metrics/evaluate.json, metrics/history.csv, metrics/coverage.csv, metrics/frequency.csv,
