@@ -6,12 +6,14 @@ READY := .venv/.ready
 given = $(if $(findstring command line,$(origin $1)),$(value $1))
 export GIVEN_SOURCE := $(call given,SOURCE)
 export GIVEN_WIKI := $(call given,WIKI)
+export GIVEN_MINUTES := $(call given,MINUTES)
 export GIVEN_DATA := $(value DATA)
-unexport SOURCE WIKI DATA
+unexport SOURCE WIKI MINUTES DATA
 
 .PHONY: run setup test test-full lint params compare benchmarks
 
 # The whole pipeline. On your own data: `make run SOURCE=path`, or `make run WIKI=simplewiki`.
+# `MINUTES=N` fits the params to the time that you have.
 run: $(READY)
 ifeq ($(origin SOURCE),command line)
 	@.venv/bin/wikilm source -- "$$GIVEN_SOURCE"
@@ -20,9 +22,10 @@ ifeq ($(origin WIKI),command line)
 	@.venv/bin/wikilm fetch $(FETCH_OPTIONS) -- "$$GIVEN_WIKI"
 endif
 	@.venv/bin/wikilm check --mend
+ifeq ($(origin MINUTES),command line)
+	@.venv/bin/wikilm plan --minutes="$$GIVEN_MINUTES"
+endif
 	.venv/bin/dvc repro
-	@echo
-	@.venv/bin/wikilm summary
 
 setup: $(READY)
 

@@ -7,7 +7,18 @@ from typing import Any
 import click
 from click.shell_completion import get_completion_class
 
-from wikilm.cli import comparing, corpus, export, finetuning, generation, projects, runs, scoring, training
+from wikilm.cli import (
+    comparing,
+    corpus,
+    export,
+    finetuning,
+    generation,
+    planning,
+    projects,
+    runs,
+    scoring,
+    training,
+)
 from wikilm.errors import exit_on_error
 
 
@@ -53,7 +64,15 @@ def completion(shell: str) -> None:
 
 
 for command in (
-    *(projects.init, projects.upgrade, projects.check, projects.fetch, projects.source, projects.recipe),
+    *(
+        projects.init,
+        projects.upgrade,
+        projects.check,
+        projects.fetch,
+        projects.source,
+        projects.recipe,
+        planning.plan,
+    ),
     *(corpus.corpus, export.export),
     *(finetuning.start_from, finetuning.tokenizer),
     *(runs.summary, comparing.compare, generation.generate, generation.chat),

@@ -18,7 +18,10 @@ def describe_recipes(root: Path) -> dict[str, str]:
 
 def apply_recipe(root: Path, name: str) -> None:
     if name not in (known := describe_recipes(root)):
-        raise WikilmError(f"there is no recipe {name}; choose from {', '.join(known)}")
+        raise WikilmError(
+            f"there is no recipe {name}; choose from {', '.join(known)}, "
+            "or let `wikilm plan --minutes N` fit the params to your corpus"
+        )
     values = {key: field.default for key, field in FIELDS.items()}
     if path := _files(root).get(name):
         for block, given in read_yaml(path).items():

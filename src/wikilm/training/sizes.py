@@ -57,7 +57,7 @@ def memory_fix(params: TrainParams, words: int) -> str:
 
 def check_memory(params: TrainParams, words: int, gpu_bytes: int | None = None) -> None:
     """Without a GPU's bytes, the limit is this machine's memory."""
-    available, needed = gpu_bytes or _machine_bytes(), needed_bytes(params, words, bool(gpu_bytes))
+    available, needed = gpu_bytes or machine_bytes(), needed_bytes(params, words, bool(gpu_bytes))
     if available and needed > available:
         raise WikilmError(
             f"training needs at least {needed / 1e9:,.1f} GB of memory, and has {available / 1e9:,.1f} GB; "
@@ -65,7 +65,7 @@ def check_memory(params: TrainParams, words: int, gpu_bytes: int | None = None) 
         )
 
 
-def _machine_bytes() -> int | None:
+def machine_bytes() -> int | None:
     limits = list(memory_limits())
     with suppress(ImportError):  # Windows has neither, and is left to find out by trying
         import resource
