@@ -8,21 +8,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wikilm.errors import WikilmError
 from wikilm.formats.files import MANIFEST
-from wikilm.inference.language_model import LanguageModel
-from wikilm.model.store import load_model
 from wikilm.pipeline.paths import MODEL, STATE, find_project
+
+if TYPE_CHECKING:
+    from wikilm.inference.language_model import LanguageModel
 
 WORKSPACE = "workspace"
 
 
-def load(source: str | os.PathLike[str] = WORKSPACE) -> LanguageModel:
+def load(source: str | os.PathLike[str] = WORKSPACE) -> "LanguageModel":
     """Load the project's model, or that of a folder, a DVC experiment, a commit, or MLflow.
 
     In MLflow, name a run (by its name, its id or `runs:/ID`), `models:/NAME/1` or `models:/NAME@champion`.
     """
+    from wikilm.model.store import load_model  # `compare` needs no torch to look a name up
+
     with model_folder(source) as folder:
         return load_model(folder)
 

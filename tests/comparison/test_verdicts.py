@@ -15,6 +15,12 @@ from wikilm.model.origin import Origin
 DIFFICULTY = np.linspace(-1, 1, 30)
 
 
+@pytest.fixture(autouse=True)
+def no_corpus(tmp_path, monkeypatch):
+    """So nothing can be scored anew."""
+    monkeypatch.chdir(tmp_path)
+
+
 def candidate(name, loss, vocabulary="words", text="wiki", articles=30, tokens=100, **params):
     """`loss` is the mean of a token's."""
     noise = np.random.default_rng(list(name.encode())).normal(0, 0.02, 30)
@@ -33,7 +39,6 @@ def candidate(name, loss, vocabulary="words", text="wiki", articles=30, tokens=1
         metrics=metrics,
         scores=scores,
         origin=Origin(name, vocabulary + text, "code", {}),
-        seconds=75,
     )
 
 
@@ -68,34 +73,63 @@ def test_another_vocabulary_is_judged_by_bits_and_another_text_not_at_all():
     assert subwords.ratio == pytest.approx(4 * 150 / (5 * 100))
     assert "bits per byte" in subwords.notes[0]
     assert (other.verdict, other.ratio, other.rank) == ("not comparable", None, None)
-    assert "another corpus or split" in other.notes[0]
+    assert other.valid_perplexity is None and "cannot be scored anew" in other.notes[0]
 
 
-def test_a_run_scored_on_fewer_articles_is_compared_on_those_alone():
-    whole, cut = rows = judge([candidate("whole", 5), candidate("cut", 5, articles=10)])
-    assert cut.valid_perplexity < 0.6 * whole.valid_perplexity
-    assert cut.verdict == "within noise"
-    assert "cut: scored on 1,000 tokens in 10 articles" in as_text(rows)
+def test_every_column_is_of_the_articles_that_all_were_scored_on():
+    whole, cut = rows = judge([candidate("whole", 5), candidate("cut", 5.1, articles=10)])
+    assert whole.valid_articles == cut.valid_articles == 10
+    assert cut.valid_perplexity / whole.valid_perplexity == pytest.approx(cut.ratio)
+    assert (cut.rank, cut.valid_bits_per_byte > whole.valid_bits_per_byte) == (2, True)
+    assert "the same 10 validation articles" in as_text(rows)
 
 
-def test_a_verdict_from_two_articles_comes_with_a_warning():
-    _, row = judge([candidate("a", 5, articles=2), candidate("b", 4, articles=2)])
-    assert (row.verdict, row.ratio_low < row.ratio < row.ratio_high < 1) == ("better", True)
-    assert "with 2 validation articles the interval is too narrow" in row.notes[0]
+def test_four_articles_give_a_ratio_but_no_verdict():
+    _, row = judge([candidate("a", 5, articles=4), candidate("b", 4, articles=4)])
+    assert (row.verdict, row.ratio < 1, row.ratio_low) == ("no interval", True, None)
+    assert "add articles" in row.notes[0]
 
 
-def test_runs_without_article_scores_get_a_ratio_only_on_the_same_shards():
-    candidates = [candidate("a", 5), candidate("b", 4), candidate("c", 4, "other")]
-    for each in candidates:
-        each.scores = None
-    _, same, other = judge(candidates)
-    assert (same.ratio, same.ratio_low, same.verdict) == (pytest.approx(1 / math.e), None, "no interval")
-    assert other.verdict == "not comparable"
+def twins(random, count, vocabulary, gap=0.0):
+    """Two models' scores on articles of very unequal length and difficulty."""
+    tokens = np.ceil(random.lognormal(6, 1, count))
+    noise = random.normal(0, np.sqrt(0.03**2 + 0.5 / tokens), (2, count))
+    losses = tokens * (random.normal(5, 0.5, count) + noise + [[0], [gap]])
+    return [
+        Candidate(
+            name,
+            DONE,
+            {},
+            scores=Scores([ArticleScore("", *each) for each in zip(tokens, own, strict=True)], "", name),
+        )
+        for name, own in zip(("words", vocabulary), losses, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("vocabulary", ["words", "subwords"])
+def test_equal_models_seldom_get_a_verdict_however_few_the_articles(vocabulary):
+    random = np.random.default_rng(0)
+    verdicts = [judge(twins(random, 2 + trial % 19, vocabulary))[1].verdict for trial in range(400)]
+    assert np.isin(verdicts, ["better", "worse"]).mean() <= 0.07
+    assert verdicts.count("within noise") > 300
+
+
+def test_pairing_finds_a_gain_far_smaller_than_the_articles_differ_by():
+    _, row = judge(twins(np.random.default_rng(0), 200, "words", gap=-0.03))
+    assert row.ratio_low < math.exp(-0.03) < row.ratio_high < 1
+
+
+def test_a_lowercase_model_can_lose_to_a_cased_one_but_not_beat_it():
+    lowercase = [candidate(str(loss), loss, "lower", tokenize__lowercase=True) for loss in (4, 6)]
+    assert [row.verdict for row in judge([candidate("cased", 5), *lowercase])[1:]] == [
+        "not comparable",
+        "worse",
+    ]
 
 
 def test_seeds_are_grouped_and_their_spread_tempers_a_verdict():
     seeds = [
-        candidate(f"seed{n}", math.log(perplexity), train__seed=n)
+        candidate(f"seed{n}", math.log(perplexity), train__seed=n, evaluate__max_tokens=n)
         for n, perplexity in enumerate([100, 104, 108])
     ]
     rows = judge([seeds[0], candidate("lucky", math.log(96), train__hidden=9), *seeds[1:]])

@@ -7,7 +7,7 @@ import pytest
 import requests
 
 import wikilm
-from tests.projects import Project, free_port, read_until, wait_for
+from tests.projects import free_port, read_until, wait_for
 from wikilm.formats.files import remove
 from wikilm.pipeline.params import FIELDS
 from wikilm.pipeline.stopping import is_running
@@ -34,33 +34,6 @@ def test_a_training_is_one_run_that_holds_its_params_curves_results_and_provenan
     assert (dataset.name, dataset.digest) == ("sample-wiki.xml", origin["data"])
     for folder in ("checkpoints/best", "samples", "plots"):
         assert client.list_artifacts(run.info.run_id, folder)
-
-
-@pytest.mark.slow
-def test_the_registered_model_is_served_from_its_own_code_and_writes_what_generate_does(trained, tmp_path):
-    [run], port = trained.runs(), free_port()
-    uri = f"sqlite:///{trained.root}/mlflow.db"
-    trained.run("wikilm", "sync")
-    register = f"import mlflow; mlflow.register_model('runs:/{run.info.run_id}/model', 'wiki')"
-    trained.run("python", "-c", register, MLFLOW_TRACKING_URI=uri)
-    options = ["The river", "--seed", 5, "--words", 20, "--top-k", 9, "--json"]
-    expected = json.loads(trained.run("wikilm", "generate", *options))["text"]
-    assert (
-        json.loads(trained.run("wikilm", "generate", *options, "--model", "models:/wiki/1"))["text"]
-        == expected
-    )
-
-    # The installed package is hidden behind one that cannot be imported.
-    outside = tmp_path / "outside"
-    (outside / "hidden/wikilm").mkdir(parents=True)
-    (outside / "hidden/wikilm/__init__.py").write_text("raise ImportError")
-    serve = ["mlflow", "models", "serve", "-m", "models:/wiki/1", "--env-manager", "local", "--port", port]
-    with Project(outside).start(*serve, MLFLOW_TRACKING_URI=uri, PYTHONPATH=outside / "hidden") as server:
-        read_until(server, "Uvicorn running")
-        request = {"inputs": {"prompt": ["The river"]}, "params": {"seed": 5, "words": 20, "top_k": 9}}
-        url = f"http://127.0.0.1:{port}/invocations"
-        assert requests.post(url, json=request, timeout=60).json() == {"predictions": [expected]}
-        assert requests.post(url, json=request | {"params": {"top_p": 2.0}}, timeout=60).status_code == 400
 
 
 @pytest.mark.slow

@@ -8,15 +8,13 @@ import pytest
 
 from tests.corpus.word_stages import build
 from tests.model.toys import ORIGIN
-from tests.tracking.runs import BLOCKS, only_run
 from wikilm.corpus.params import TokenizeParams
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig
 from wikilm.model.network import build_network
 from wikilm.model.store import save_model
-from wikilm.tracking.packaging import log_model, logged_model
-from wikilm.tracking.runs import create_run
+from wikilm.tracking.packaging import log_model
 
 PREDICT = """
 import sys, mlflow, pandas
@@ -39,11 +37,9 @@ def test_a_transformer_of_subwords_runs_from_its_logged_code_and_asks_for_tokeni
     )
     model = LanguageModel(build_network(config).eval(), vocabulary)
     save_model(model, Path("model"), ORIGIN)
-    log_model(store, create_run(store, ORIGIN, BLOCKS, {}), Path("model"))
+    logged = log_model(store, None, Path("model"))
 
-    package = Path(
-        url2pathname(logged_model(store.client, only_run(store)).artifact_location.removeprefix("file://"))
-    )
+    package = Path(url2pathname(logged.artifact_location.removeprefix("file://")))
     assert "tokenizers==" in (package / "requirements.txt").read_text()
     (tmp_path / "hidden/wikilm").mkdir(parents=True)
     (tmp_path / "hidden/wikilm/__init__.py").write_text("raise ImportError")

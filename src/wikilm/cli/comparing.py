@@ -1,4 +1,4 @@
-"""The command that says which run is better."""
+"""The commands that say which model is better, and promote it."""
 
 import json
 import os
@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from wikilm.cli.options import WritesPages, html_option, json_option, write_page
-from wikilm.errors import WikilmError
+from wikilm.errors import WikilmError, printable
 from wikilm.pipeline.paths import project
+
+STAYED = 3  # the exit status of `promote` if the alias did not move
 
 
 @click.command(cls=WritesPages)
@@ -22,8 +24,9 @@ def compare(
 ) -> None:
     """Set runs against the first on validation, and say which differences are more than noise.
 
-    A NAME is a DVC experiment, a commit, an MLflow run (its name, or runs:/ID) or `workspace`.
-    With none, the last commit is set against all that was tried since.
+    A NAME is `workspace`, a DVC experiment, a commit, an MLflow run (its name, or runs:/ID),
+    models:/NAME/VERSION, models:/NAME@ALIAS or a model's folder. With none,
+    the last commit is set against all that was tried since.
 
     \b
     Example:
@@ -37,9 +40,10 @@ def compare(
     from wikilm.comparison.verdicts import judge, ranked
 
     page = html if html is None or str(html) == "-" else html.absolute()
+    names = tuple(map(_from_any_folder, names))
     os.chdir(root := project())
-    finder = Finder(root)
-    rows = judge(list(map(finder.named, names))) if names else ranked(judge(finder.recent(everything)))
+    with Finder(root) as finder:
+        rows = judge(list(map(finder.named, names))) if names else ranked(judge(finder.recent(everything)))
     if not rows:
         raise WikilmError("there is nothing to compare yet; run `dvc repro`, or `dvc exp run`")
     if page:
@@ -48,3 +52,41 @@ def compare(
         click.echo(json.dumps([asdict(row) for row in rows], indent=2, default=str))
     elif str(page) != "-":
         click.echo(views.as_markdown(rows) if markdown else views.as_text(rows))
+
+
+@click.command()
+@click.argument("model", default="workspace")
+@click.option("--name", required=True, help="The registered model in MLflow.")
+@click.option("--force", is_flag=True, help="Move the alias whatever the comparison says, as to go back.")
+@json_option
+def promote(model: str, name: str, force: bool, as_json: bool) -> None:
+    """Register MODEL, and make it the champion if it beats the one that is.
+
+    MODEL is any name that `compare` takes. The exit status is 0 if the alias `champion` moved,
+    and 3 if it stayed.
+
+    \b
+    Example:
+      wikilm promote --name wiki
+      wikilm promote models:/wiki/1 --name wiki --force
+    """
+    from wikilm.comparison import promotion, views
+
+    model = _from_any_folder(model)
+    os.chdir(root := project())
+    outcome, rows = promotion.promote(root, model, name, force)
+    if as_json:
+        click.echo(json.dumps(vars(outcome), indent=2))
+    else:
+        click.echo(f"{views.as_text(rows)}\n\n" * bool(rows) + printable(outcome.message))
+    if not outcome.promoted:
+        raise SystemExit(STAYED)
+
+
+def _from_any_folder(name: str) -> str:
+    """A name that still holds once the working directory is the project's root."""
+    from wikilm.loading import is_model_folder
+
+    return (
+        str(Path(name).expanduser().resolve()) if is_model_folder(name) and Path.cwd() != project() else name
+    )

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wikilm.comparison.verdicts import BASELINE, BETTER, BITS, NOISE, WORSE, Row, Seeds
+from wikilm.comparison.verdicts import BASELINE, BETTER, BITS, NOISE, TODAY, WORSE, Row, Seeds
 from wikilm.errors import printable
 from wikilm.evaluation.charts import drawing
 from wikilm.evaluation.report import embedded, render
@@ -37,19 +37,19 @@ def as_text(rows: list[Row]) -> str:
     for line in _cells(rows):
         table.add_row(*map(Text, line))
     Console(file=(text := io.StringIO()), width=WIDTH, color_system=None, legacy_windows=False).print(table)
-    notes = (textwrap.fill(note, WIDTH, subsequent_indent="  ") for note in _notes(rows))
-    return "\n".join([*map(str.rstrip, text.getvalue().replace("─", "-").splitlines()), "", *notes])
+    wrapped = (textwrap.fill(note, WIDTH, subsequent_indent="  ") for note in notes(rows))
+    return "\n".join([*map(str.rstrip, text.getvalue().replace("─", "-").splitlines()), "", *wrapped])
 
 
 def as_markdown(rows: list[Row]) -> str:
     lines = [HEADINGS, ["---"] * len(HEADINGS), *([_escaped(cell) for cell in line] for line in _cells(rows))]
     table = (f"| {' | '.join(line)} |" for line in lines)
-    return "\n".join([*table, "", *(f"- {_escaped(note)}" for note in _notes(rows))])
+    return "\n".join([*table, "", *(f"- {_escaped(note)}" for note in notes(rows))])
 
 
 def as_html(rows: list[Row]) -> str:
     chart = _chart([row for row in rows if row.ratio])
-    return render("comparison.html", headings=HEADINGS, lines=_cells(rows), notes=_notes(rows), chart=chart)
+    return render("comparison.html", headings=HEADINGS, lines=_cells(rows), notes=notes(rows), chart=chart)
 
 
 def _cells(rows: list[Row]) -> list[list[str]]:
@@ -82,7 +82,7 @@ def _line(row: Row, first: Row) -> list[str]:
         _number(row.valid_perplexity, ",.1f"),
         _number(row.valid_bits_per_byte, ".3f"),
         "" if row.train_seconds is None else str(timedelta(seconds=round(row.train_seconds))),
-        ratio + ("\nof bits/byte" if row.measure == BITS else ""),
+        ratio + ("\nof bits/byte" if row.measure == BITS and row is not first else ""),
         row.verdict,
     ]
 
@@ -92,22 +92,18 @@ def _mean(seeds: Seeds) -> list[str]:
     return ["", f"({len(seeds.names)} seeds)", spread, f"{seeds.mean:,.1f}", "", "", "", "mean"]
 
 
-def _notes(rows: list[Row]) -> list[str]:
+def notes(rows: list[Row]) -> list[str]:
     """Each sentence once, after the names of the rows that it is about."""
     about: dict[str, list[str]] = {}
-    for row in rows:
-        if row.valid_perplexity:
-            size = "tokens"
-            if row.valid_tokens and row.valid_articles:
-                size = f"{counted(row.valid_tokens, 'token')} in {counted(row.valid_articles, 'article')}"
-            about.setdefault(f"scored on {size} of {row.corpus}'s validation split", []).append(row.name)
-    if len(about) == 1:
-        about = {note: ["Every run"] for note in about}
+    if first := next((row for row in rows if row.verdict == BASELINE), None):
+        articles = counted(first.valid_articles or 0, "validation article")
+        unseen = ", those that none of them is known to have trained on" * (first.corpus == TODAY)
+        about[f"scored on the same {articles} of {first.corpus}{unseen}"] = ["Every run"]
     for row in rows:
         for note in row.notes:
             about.setdefault(note, []).append(row.name)
-    notes = [_one_line(f"{', '.join(names)}: {note}.") for note, names in about.items()]
-    return notes + [HOW_TO_READ] * any(row.verdict in (BETTER, WORSE, NOISE) for row in rows)
+    lines = [_one_line(f"{', '.join(names)}: {note}.") for note, names in about.items()]
+    return lines + [HOW_TO_READ] * any(row.verdict in (BETTER, WORSE, NOISE) for row in rows)
 
 
 def _chart(rows: list[Row]) -> str | None:

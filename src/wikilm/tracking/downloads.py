@@ -2,11 +2,15 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from mlflow.artifacts import download_artifacts
 from mlflow.entities import Run
+from safetensors import safe_open
+from safetensors.torch import load_file
+from torch import Tensor
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
@@ -16,12 +20,12 @@ from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import LARGEST
 from wikilm.model.origin import Origin
 from wikilm.model.store import WEIGHTS, network_with, save_model
-from wikilm.pipeline.paths import find_project
+from wikilm.pipeline.paths import COUNTS, find_project
 from wikilm.progress import say
 from wikilm.tracking.packaging import NAME, logged_model
 from wikilm.tracking.revisions import Revisions
 from wikilm.tracking.store import Store, existing_client, existing_store, explained, tracking_uri
-from wikilm.tracking.uploads import CHECKPOINTS, ORIGIN, VOCABULARY, transfer_timeout
+from wikilm.tracking.uploads import CHECKPOINTS, COUNTS_ADDRESS, ORIGIN, VOCABULARY, transfer_timeout
 from wikilm.training.checkpoints import read_weights
 from wikilm.training.params import TrainParams
 
@@ -60,22 +64,35 @@ def _from_mlflow(uri: str, folder: Path) -> Path:
         download_artifacts(source, dst_path=str(folder), tracking_uri=client.tracking_uri)
     if not (weights := next(folder.rglob(WEIGHTS), None)):
         raise WikilmError(f"{uri} holds no wikilm model; {FIX}")
-    return weights.parent
+    return _with_counts(weights.parent)
 
 
-def checkpoint_model(checkpoint: Path, origin: Origin, vocabulary: Vocabulary) -> LanguageModel:
+def _with_counts(folder: Path) -> Path:
+    """Fetch the table that the folder shares with others, if it has only its address."""
+    if (address := folder / COUNTS_ADDRESS).exists():
+        with transfer_timeout():
+            download_artifacts(address.read_text("utf-8") + "/", dst_path=str(folder / COUNTS.name))
+        address.unlink()
+    return folder
+
+
+def checkpoint_model(weights: Mapping[str, Tensor], origin: Origin, vocabulary: Vocabulary) -> LanguageModel:
     config = TrainParams(**WHEN_MISSING["train"] | origin.params).network(len(vocabulary), vocabulary.end_id)
     if config.layers > LARGEST["layers"]:
         raise WikilmError(f"{ORIGIN} names {config.layers:,} layers, and the limit is {LARGEST['layers']}")
-    return LanguageModel(network_with(config, read_weights(checkpoint)), vocabulary)
+    return LanguageModel(network_with(config, weights), vocabulary)
 
 
 def _from_checkpoint(store: Store, run: Run, folder: Path) -> Path:
     checkpoint = _best_checkpoint(store, run, folder)
-    for name in (ORIGIN, VOCABULARY):
-        store.files(run.info.artifact_uri).download_artifacts(name, str(folder))
+    files = store.files(run.info.artifact_uri)
+    for entry in files.list_artifacts(CHECKPOINTS):
+        if Path(entry.path).name not in ("best", "last"):
+            files.download_artifacts(entry.path, str(folder))
     origin, vocabulary = Origin(**read_json(folder / ORIGIN)), Vocabulary.load(folder / VOCABULARY)
-    model = checkpoint_model(checkpoint, origin, vocabulary)
+    with safe_open(checkpoint, "pt") as file:
+        whole = file.metadata()  # version 0.1 sent the optimizer's state too
+    model = checkpoint_model(read_weights(checkpoint) if whole else load_file(checkpoint), origin, vocabulary)
     step = int(checkpoint.stem.removeprefix("step-"))
     save_model(model, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
     say(f"note: {run.info.run_name} has no finished model, so this is its best checkpoint, of step {step:,}")

@@ -37,6 +37,7 @@ from wikilm.tracking.store import (
     process_tag,
 )
 from wikilm.tracking.uploads import Outbox
+from wikilm.training.checkpoints import best_checkpoint, read_weights
 from wikilm.training.job import Event, Saved
 
 SECONDS_BETWEEN_SENDS = 5
@@ -48,9 +49,9 @@ LIBRARIES = ("wikilm", "torch", "numpy", "pyarrow", "numba", "mlflow", "dvc")
 class Tracker:
     """Holds training's events, and tries to send them every few seconds until the store has taken them."""
 
-    def __init__(self, store: Store, run: Run, origin: Origin) -> None:
+    def __init__(self, store: Store, run: Run, origin: Origin, scratch: Path) -> None:
         self._store, self._run_id, self._outbox = store, run.info.run_id, Outbox(store, run)
-        self._origin, self._vocabulary = origin, Vocabulary.load(VOCAB)
+        self._scratch, self._origin, self._vocabulary = scratch, origin, Vocabulary.load(VOCAB)
         self._outbox.put_description(origin, self._vocabulary)
         # A resumed run repeats the steps since its checkpoint.
         self._last_steps = {metric.key: metric.step for metric in run.to_proto().data.metrics}
@@ -65,11 +66,11 @@ class Tracker:
 
     def listen(self, event: Event) -> None:
         if isinstance(event, Saved):
-            self._outbox.put_checkpoints({"best": event.best, "last": event.last})
             with suppress(WikilmError):  # a rank may have replaced the checkpoint with a later one
-                text = checkpoint_model(event.last, self._origin, self._vocabulary).generate(
-                    words=SAMPLE_WORDS
-                )
+                best = best_checkpoint(self._scratch) or event.best
+                self._outbox.put_checkpoints({"best": best, "last": event.last})
+                model = checkpoint_model(read_weights(event.last), self._origin, self._vocabulary)
+                text = model.generate(words=SAMPLE_WORDS)
                 say(f"  sample: {' '.join(text.split())}")
                 self._outbox.put_sample(event.step, text)
         else:
@@ -137,7 +138,7 @@ def live_run(origin: Origin, params: Blocks, scratch: Path) -> Iterator[Tracker]
         else:
             params = params_as_run(params) if "DVC_STAGE" in os.environ else params
             run = create_run(store, origin, params, tags)
-        tracker = Tracker(store, run, origin)
+        tracker = Tracker(store, run, origin, scratch)
     try:
         write_text(id_file, run.info.run_id)
         say(f"train: MLflow run {run.info.run_name} ({run.info.run_id})")

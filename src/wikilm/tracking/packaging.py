@@ -4,28 +4,31 @@ import shutil
 import tempfile
 import warnings
 import zipfile
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 import mlflow
-from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus, Run
+from mlflow.entities import LoggedModel, LoggedModelStatus, Run
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model, ModelSignature
-from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
+from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from wikilm.formats.files import remove
+from wikilm.pipeline.paths import COUNTS
 from wikilm.tracking.store import Store
-from wikilm.tracking.uploads import upload
+from wikilm.tracking.uploads import upload, upload_counts
 
 NAME = "model"
 PACKAGE = Path(__file__).parent.parent
-REQUIREMENTS = ("mlflow", "torch", "numpy", "pyarrow", "regex", "safetensors")
+REQUIREMENTS = ("mlflow", "torch", "numpy", "numba", "pyarrow", "regex", "rich", "safetensors")
 SIGNATURE = ModelSignature(
     inputs=Schema([ColSpec("string", "prompt")]),
-    outputs=Schema([ColSpec("string")]),
+    outputs=Schema([ColSpec(AnyType())]),  # a text, or for the other tasks an object or a list
     params=ParamSchema(
         [
+            ParamSpec("task", "string", "generate"),
             ParamSpec("words", "long", 50),
             ParamSpec("temperature", "double", 1.0),
             ParamSpec("top_k", "long", 0),  # no limit
@@ -37,13 +40,20 @@ SIGNATURE = ModelSignature(
 )
 
 
-def log_model(store: Store, run: Run, folder: Path) -> None:
-    client, run_id = store.client, run.info.run_id
-    logged = client.create_logged_model(run.info.experiment_id, NAME, run_id, params=run.data.params)
+def log_model(
+    store: Store, run: Run | None, folder: Path, pages: Mapping[str, bytes] | None = None
+) -> LoggedModel:
+    """A model that comes with `pages` of evidence is for the registry, and has its own copy of everything."""
+    client, params = store.client, run.data.params if run else None
+    logged = client.create_logged_model(store.experiment, NAME, run and run.info.run_id, params=params)
     with tempfile.TemporaryDirectory() as scratch:
-        upload(store.files(logged.artifact_location), _package(folder, logged, Path(scratch)))
-    client.log_outputs(run_id, [LoggedModelOutput(logged.model_id, step=0)])
-    client.finalize_logged_model(logged.model_id, LoggedModelStatus.READY)
+        package = _package(folder, logged, Path(scratch))
+        for name, content in (pages or {}).items():
+            (package / name).write_bytes(content)
+        upload(store.files(logged.artifact_location), package)
+    if (counts := folder / COUNTS.name).exists():
+        upload_counts(store, counts, f"{logged.artifact_location}/artifacts/{NAME}", whole=pages is not None)
+    return client.finalize_logged_model(logged.model_id, LoggedModelStatus.READY)
 
 
 def logged_model(client: mlflow.MlflowClient, run: Run) -> LoggedModel | None:
@@ -58,7 +68,10 @@ def logged_model(client: mlflow.MlflowClient, run: Run) -> LoggedModel | None:
 def _package(folder: Path, logged: LoggedModel, scratch: Path) -> Path:
     import pandas as pd  # comes with MLflow
 
-    model = shutil.copytree(folder, scratch / NAME, copy_function=shutil.copyfile)  # DVC's are read-only
+    # DVC's files are read-only, and a plain copy is not.
+    model = shutil.copytree(
+        folder, scratch / NAME, ignore=shutil.ignore_patterns(COUNTS.name), copy_function=shutil.copyfile
+    )
     libraries = [*REQUIREMENTS, *(["tokenizers"] if any(folder.rglob("tokenizer.json")) else [])]
     description = Model(logged.artifact_location, logged.source_run_id, model_id=logged.model_id)
     description.model_uuid = logged.model_id

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikilm.errors import WikilmError
-from wikilm.formats.files import read_json
+from wikilm.formats.files import link, read_json
 from wikilm.pipeline.freshness import Snapshot
 from wikilm.pipeline.git import git, open_dvc
 from wikilm.pipeline.paths import DVC_LOCK, MODEL
-from wikilm.tracking.uploads import link
 
 
 class Experiment(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlflow.entities import Dataset, DatasetInput, InputTag, Param, Run, RunTag
+from mlflow.entities import Dataset, DatasetInput, InputTag, LoggedModelOutput, Param, Run, RunTag
 from mlflow.exceptions import MlflowException
 
 from wikilm.errors import WikilmError
@@ -21,7 +21,16 @@ from wikilm.pipeline.git import git
 from wikilm.pipeline.paths import HISTORY, MODEL, metrics_of
 from wikilm.progress import say
 from wikilm.tracking.packaging import log_model, logged_model
-from wikilm.tracking.store import KEY_TAG, Store, connect, existing_store, explained, optional, without_home
+from wikilm.tracking.store import (
+    COMMIT_TAG,
+    KEY_TAG,
+    Store,
+    connect,
+    existing_store,
+    explained,
+    optional,
+    without_home,
+)
 from wikilm.tracking.uploads import send_leftovers, upload_copies
 
 # The stages after training. Their params can change while the model stays, so they are logged as tags.
@@ -65,7 +74,7 @@ def complete_run(store: Store, run_id: str) -> None:
         store.log_points(run_id, ((name, row[column], int(row["step"])) for row in missing))
     store.log_metrics(run, _metrics("train"))
     if not logged_model(store.client, run):
-        log_model(store, run, MODEL)
+        store.client.log_outputs(run_id, [LoggedModelOutput(log_model(store, run, MODEL).model_id, step=0)])
     if run.info.status != "FINISHED":
         store.client.set_terminated(run_id, "FINISHED")
 
@@ -115,7 +124,7 @@ def git_tags() -> dict[str, str]:
     tags = {"dvc.exp_name": os.environ.get("DVC_EXP_NAME", "")}
     with suppress(WikilmError):  # a stage can run where there is no git
         head = git(Path(), "rev-parse", "--verify", "--quiet", "HEAD").stdout.strip()
-        tags["mlflow.source.git.commit"] = os.environ.get("DVC_EXP_BASELINE_REV") or head
+        tags[COMMIT_TAG] = os.environ.get("DVC_EXP_BASELINE_REV") or head
     return {name: value for name, value in tags.items() if value}
 
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from mlflow.store.artifact.artifact_repo import ArtifactRepository
 
 SQLITE, DATABASE, ARTIFACTS = "sqlite:///", "mlflow.db", "mlruns"
-KEY_TAG, PROCESS_TAG = "wikilm.key", "wikilm.process"
+KEY_TAG, PROCESS_TAG, COMMIT_TAG = "wikilm.key", "wikilm.process", "mlflow.source.git.commit"
 TRAIN_SECONDS = "train_seconds"  # a curve, which continues across resumes
 SECONDS_TO_ANSWER = 3
 

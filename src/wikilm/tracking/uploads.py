@@ -13,17 +13,30 @@ from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repo import ArtifactRepository
 from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
+from safetensors.torch import save
 
 from wikilm.corpus.words.vocabulary import Vocabulary
-from wikilm.formats.files import atomic, make_writable, remove, write_json, write_text
+from wikilm.formats.files import (
+    MANIFEST,
+    atomic,
+    digest_file,
+    link,
+    make_writable,
+    remove,
+    write_json,
+    write_text,
+)
 from wikilm.model.origin import Origin
-from wikilm.pipeline.paths import STATE, home
-from wikilm.tracking.store import Store
+from wikilm.ngrams.table import NgramTable
+from wikilm.pipeline.paths import COUNTS, STATE, home
+from wikilm.tracking.store import Store, is_databricks
+from wikilm.training.checkpoints import UnusableCheckpoint, read_weights
 
 OUTBOX = STATE / "outbox"
 # Among a run's artifacts. With the last two, a checkpoint makes a model.
 CHECKPOINTS = "checkpoints"
 ORIGIN, VOCABULARY = f"{CHECKPOINTS}/origin.json", f"{CHECKPOINTS}/vocab"
+COUNTS_ADDRESS = "counts.txt"  # stands for the folder of counts; served.py knows it too
 
 PARALLEL_UPLOADS = 32
 LEAST_TIMEOUT, SLOWEST_BYTES_A_SECOND = 120, 500_000
@@ -75,29 +88,36 @@ class Outbox:
 
     def __init__(self, store: Store, run: Run) -> None:
         self._folder = home() / OUTBOX / run.info.run_id
-        self._files = store.files(run.info.artifact_uri)
+        self._store, self._location = store, run.info.artifact_uri
+        self._files = store.files(self._location)
         self._latest: dict[str, Path] = {}
 
     def put_description(self, origin: Origin, vocabulary: Vocabulary) -> None:
         write_json(self._folder / ORIGIN, asdict(origin))
         vocabulary.save(self._folder / VOCABULARY)
+        if COUNTS.exists() and (table := NgramTable.open(COUNTS)):
+            table.save(self._folder / COUNTS.name)
 
     def put_sample(self, step: int, text: str) -> None:
         write_text(self._folder / "samples" / f"step-{step:08d}.txt", text)
 
     def put_checkpoints(self, checkpoints: Mapping[str, Path]) -> None:
-        """Each replaces the one of its kind that is still waiting. The last is left out if it is the best."""
+        """The weights alone, which are a fraction of a checkpoint. The last is left out if it is the best."""
         for kind, path in checkpoints.items():
             if self._latest.get(kind) == path or (kind == "last" and path == checkpoints["best"]):
                 continue
             folder = self._folder / CHECKPOINTS / kind
-            with suppress(FileNotFoundError):  # a rank has already replaced it with a later one
-                link(path, folder / path.name)
+            with suppress(UnusableCheckpoint):  # a rank has already replaced it with a later one
+                with atomic(folder / path.name) as temporary:
+                    temporary.write_bytes(save(read_weights(path)))
                 self._latest[kind] = path
                 with suppress(PermissionError):  # Windows, while it is being sent
                     remove(*(older for older in folder.iterdir() if older.name != path.name))
 
     def send(self) -> None:
+        if (counts := self._folder / COUNTS.name).exists():
+            upload_counts(self._store, counts, f"{self._location}/{CHECKPOINTS}")
+            remove(counts)
         checkpoints = any(self._folder.rglob("*.safetensors"))
         upload(self._files, self._folder, arrived=remove)
         if checkpoints:
@@ -133,10 +153,25 @@ def send_leftovers(store: Store) -> None:
             Outbox(store, run).close()
 
 
-def link(source: Path, target: Path) -> None:
-    with atomic(target) as temporary:
-        if os.name != "nt":  # where an open file cannot be deleted under any of its names
-            with suppress(OSError):  # not every file system has links
-                temporary.hardlink_to(source)
-        if not temporary.exists():
-            shutil.copyfile(source, temporary)
+def upload_counts(store: Store, counts: Path, location: str, whole: bool = False) -> None:
+    """Give the artifacts at `location` a table of counts, which the runs of an experiment share.
+
+    On a disk they get hard links to it. On a server they get its address, unless they must be `whole`.
+    """
+    own, name = store.files(location), COUNTS.name
+    on_disk = isinstance(own, LocalArtifactRepository)
+    if not on_disk and (whole or is_databricks(store.client.tracking_uri)):  # which has no shared folder
+        upload_copies(own, [counts])
+        return
+    experiment = store.client.get_experiment(store.experiment)
+    address = f"{experiment.artifact_location}/{name}/{digest_file(counts / MANIFEST)[:16]}"
+    shared = store.files(address)
+    if {file.path for file in shared.list_artifacts()} != {path.name for path in counts.iterdir()}:
+        upload_copies(shared, counts.iterdir())
+    if isinstance(own, LocalArtifactRepository) and isinstance(shared, LocalArtifactRepository):
+        for path in counts.iterdir():
+            link(Path(shared.artifact_dir, path.name), Path(own.artifact_dir, name, path.name))
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            write_text(Path(folder, COUNTS_ADDRESS), address)
+            upload(own, Path(folder))
