@@ -75,7 +75,8 @@ for command in (
     ),
     *(corpus.corpus, export.export),
     *(finetuning.start_from, finetuning.tokenizer),
-    *(runs.summary, comparing.compare, generation.generate, generation.chat),
+    *(runs.summary, comparing.compare, comparing.promote),
+    *(generation.generate, generation.chat),
     *(scoring.score, scoring.surprisal, scoring.pairs),
     *(training.finish, runs.ui, runs.sync, runs.profile, completion),
 ):

@@ -57,6 +57,15 @@ def remove(*paths: Path) -> None:
             delete(path)
 
 
+def link(source: Path, target: Path) -> None:
+    """Make a hard link, or a copy where the file system has no links."""
+    with atomic(target) as temporary:
+        try:
+            temporary.hardlink_to(source)
+        except OSError:
+            shutil.copyfile(source, temporary)
+
+
 def make_writable(path: Path) -> bool:
     """Lift the read-only mark of a file, or of all in a folder, and say whether there was one.
 
