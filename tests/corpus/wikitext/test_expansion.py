@@ -1,5 +1,7 @@
 """Templates from their own pages. The answers are model-labelled, from MediaWiki's manual."""
 
+import itertools
+import sys
 import tracemalloc
 
 import pytest
@@ -95,3 +97,55 @@ def test_a_template_that_doubles_its_input_takes_little_memory(cleaner):
 
 def test_a_refused_call_does_not_cost_the_quotation_around_it(cleaner):
     assert cleaner.clean("{{quote|Good {{loop}} words.}}") == "Good words."
+
+
+@pytest.mark.parametrize(
+    ("language", "call", "words"),
+    [
+        ("fr", "PLURAL:1|0=aucun pont|1=un seul pont|des ponts", "un seul pont"),
+        ("fr", "PLURAL:0|pont|ponts", "pont"),
+        ("fr", "PLURAL:1,5|pont|ponts", "pont"),
+        ("en", "PLURAL:0|bridge|bridges", "bridges"),
+        ("en", "PLURAL:1|12=a dozen|bridge|bridges", "bridge"),
+        ("en", "PLURAL:1,001|bridge|bridges", "bridges"),
+        ("ru", "PLURAL:21|мост|моста|мостов", "мост"),
+        ("ru", "PLURAL:23|мост|моста|мостов", "моста"),
+        ("ru", "PLURAL:11|мост|моста|мостов", "мостов"),
+        ("sl", "PLURAL:102|most|mosta|mosti|mostov", "mosta"),
+        ("xx", "PLURAL:1|a|b", "a"),
+        ("it", "#time:r|2011-03-09", "Wed, 09 Mar 2011 00:00:00 +0000"),
+        ("it", "#time:l j F Y|9 March 2011", "mercoledì 9 marzo 2011"),
+        ("cs", "#time:j. xg Y, F|2011-03-09", "9. března 2011, březen"),
+        ("ja", "#time:Y年n月j日|March 9, 2011", "2011年3月9日"),
+        ("en", "#time:F Y|2011-03|fi", "maaliskuu 2011"),
+        ("en", '#time:D "at" g:i a, z W t|2011-03-09T14:05:00+01:00', "Wed at 1:05 pm, 67 10 31"),
+        ("en", "#time:xrY|2011", "MMXI"),
+        ("hu", "birth date|2011|3|9", "2011. március 9."),
+        ("ja", "birth date|2011|3|9", "2011年3月9日"),
+        ("xx", "birth date|2011|3|9", "9.3.2011"),
+        ("sv", "lang-de|Hafen", "tyska: Hafen"),
+    ],
+)
+def test_plurals_dates_and_names_follow_the_language(language, call, words):
+    assert Cleaner(language, {}).clean(f"Xx {{{{{call}}}}} yy") == f"Xx {words} yy"
+
+
+@pytest.mark.parametrize("call", ["#time:j F Y", "#time:j F Y|2011", "#time:xiY|2011-03-09"])
+def test_a_date_that_the_dump_does_not_hold_takes_its_sentence(call):
+    assert Cleaner("en", {}).clean(f"It is old. It opened on {{{{{call}}}}}.") == "It is old."
+
+
+@pytest.mark.parametrize("head", ["other", "#invoke:a", "nowrap", "lc:a", "#switch:z", "#if:|a|b"])
+def test_the_work_on_a_page_does_not_grow_with_the_arguments_in_a_definition(head):
+    def calls_made(arguments):
+        pages = {"Big": "{{" + head + "|a" * arguments + "}}", "Other": "Words {{{1}}}"}
+        cleaner, made = Cleaner("en", {}, pages.get), itertools.count()
+        cleaner.clean("A {{big}}")  # which reads the definition
+        sys.setprofile(lambda *_: next(made))
+        try:
+            cleaner.clean("A {{big}} " * 300)
+        finally:
+            sys.setprofile(None)
+        return next(made)
+
+    assert calls_made(30_000) < 1.5 * calls_made(10_000)

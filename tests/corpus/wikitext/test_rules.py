@@ -109,7 +109,7 @@ TEMPLATES = [
     ),
     ("zh-Hant", "{{link-en|水車|Mill}}（{{lang-en|mill}}）", "水車（英语：mill）"),
     (
-        "sw",
+        "xx",
         "{{lang-en|mill}} {{birth date|1971|5|3}} {{convert|2|to|5|km}}",
         "mill 3.5.1971 2–5 km (1.2–3.1 mi)",
     ),
@@ -132,7 +132,6 @@ def test_every_unit_converts_by_default_to_units_of_its_own_kind():
 
 
 @pytest.mark.parametrize("language", [COMMON, *LANGUAGES.values()], ids=["common", *LANGUAGES])
-def test_a_language_names_each_template_once_and_has_twelve_months_or_none(language):
+def test_a_language_names_each_template_once(language):
     names = [name for names in language.templates for name in listed(names)]
     assert [name for name in names if names.count(name) > 1] == []
-    assert len(language.locale.months.split()) in (0, 12)

@@ -2,16 +2,23 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 _TOKEN = re.compile(r"(\{\{++|\}\}++|\[\[|\]\]|\|)")
 
 
-@dataclass(slots=True)
+@dataclass
 class Braces:
     """What stands between a pair of braces, cut at its own bars: a name, then arguments or a default."""
 
+    name: "Nodes"
     parts: list["Nodes"]
-    is_parameter: bool = False
+    is_parameter: bool
+
+    @cached_property
+    def arguments(self) -> list[tuple["Nodes | None", "Nodes"]]:
+        """The name of each part, if it has one, and its value."""
+        return list(map(_split_argument, self.parts))
 
 
 class Linked(str):
@@ -59,7 +66,7 @@ def _close(stack: list[_Open], braces: int) -> None:
     while braces >= 2 and stack[-1].braces:
         top = stack.pop()
         used = min(braces, top.braces, 3)
-        node, left = Braces(top.parts, used == 3), top.braces - used
+        node, left = Braces(top.parts[0], top.parts[1:], used == 3), top.braces - used
         braces -= used
         if left >= 2:
             stack.append(_Open(left, [[node]]))
@@ -69,8 +76,7 @@ def _close(stack: list[_Open], braces: int) -> None:
         stack[-1].parts[-1].append("}" * braces)
 
 
-def split_argument(part: Nodes) -> tuple[Nodes | None, Nodes]:
-    """The name of an argument, if it has one, and its value."""
+def _split_argument(part: Nodes) -> tuple[Nodes | None, Nodes]:
     for index, node in enumerate(part):
         if type(node) is str and "=" in node:
             name, _, value = node.partition("=")

@@ -11,8 +11,11 @@ A rule is a function of a `Call`, or a pattern:
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Any
+
+import babel
 
 from wikilm.corpus.wikitext.characters import GAP
 
@@ -23,18 +26,55 @@ _FIELD = re.compile(r"\{([^{}]+)\}")
 
 @dataclass(frozen=True)
 class Locale:
-    """How a language writes numbers, dates and the names of other languages."""
+    """How a language writes numbers, dates and the names of other languages. See `locale_of`."""
 
-    decimal: str = "."
-    thousands: str = ","
-    months: str = ""  # twelve words, as they stand in a date
-    date: str = "{day} {month} {year}"
-    month_of_year: str = "{month} {year}"
-    language_names: Mapping[str, str] = field(default_factory=dict)
+    cldr: babel.Locale
+    decimal: str
+    thousands: str
+    # In these, {month} is its name within a date, {alone} that on its own, and {number} its number.
+    date: str
+    month_of_year: str
+    day_of_month: str
+    language_names: Mapping[str, str]
     foreign: str = "{language}: {text}"
     unit_symbols: Mapping[str, str] = field(default_factory=dict)  # where they differ from the English
     first_day: str = "1"  # of a month
     is_english: bool = False
+
+
+def locale_of(code: str | None, **style: Any) -> Locale:
+    """Take what Unicode's CLDR knows of a wiki's language, and `style` where that wiki writes otherwise."""
+    code = language_code(code)
+    try:
+        cldr = babel.Locale.parse({"simple": "en", "sh": "sr_Latn", "als": "gsw"}.get(code, code))
+    except (ValueError, babel.UnknownLocaleError):
+        cldr = None
+    if cldr is None or cldr.months["format"]["wide"][1] == "M01":  # numbers stay as they are written
+        numeric = "{day}.{number}.{year}", "{number}.{year}", "{day}.{number}"
+        return Locale(babel.Locale("en"), ".", "", *numeric, language_names={})
+    signs, skeletons = cldr.number_symbols["latn"], cldr.datetime_skeletons
+    dates = (cldr.date_formats["long"], skeletons["yMMMM"], skeletons["MMMMd"])
+    date, month_of_year, day_of_month = (_date_pattern(each.pattern) for each in dates)
+    names = {**cldr.languages, **style.pop("language_names", {})}
+    locale = Locale(
+        cldr, signs["decimal"], signs["group"].strip() or " ", date, month_of_year, day_of_month, names
+    )
+    return replace(locale, **style)
+
+
+def language_code(code: str | None) -> str:
+    """A dump without a code is taken for English."""
+    return (code or "en").lower().replace("_", "-").partition("-")[0]
+
+
+def _date_pattern(cldr_pattern: str) -> str:
+    fields = {"y": "{year}", "d": "{day}", "dd": "{day}", "MMMM": "{month}", "MMM": "{month}", "G": ""}
+    fields |= {"LLLL": "{alone}", "LLL": "{alone}"}
+
+    def write(part: re.Match[str]) -> str:
+        return part[1] or fields.get(part[0], "{year}" if "y" in part[0] else "{number}")
+
+    return re.sub(r"'([^']+)'|([A-Za-z])\2*", write, cldr_pattern.replace("''", "’"))
 
 
 @dataclass(slots=True)
@@ -123,6 +163,6 @@ class Language:
     source_sections: str = ""  # titles that may also head prose, like "Sources": dropped if they do not
     files: str = ""  # names of the File namespace; a dump gives only the main one
     categories: str = ""
-    locale: Locale = field(default_factory=Locale)
+    style: Mapping[str, Any] = field(default_factory=dict)  # fields of `Locale` that differ from CLDR
     templates: Mapping[str, Rule] = field(default_factory=dict)  # a list of names -> their rule
     families: Mapping[str, Rule] = field(default_factory=dict)  # a regular expression for names -> their rule

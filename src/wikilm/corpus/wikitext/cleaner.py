@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from wikilm.corpus.wikitext.blocks import PageRefused, Sections, drop_references, drop_tables
-from wikilm.corpus.wikitext.calls import Language, listed
+from wikilm.corpus.wikitext.calls import Language, listed, locale_of
 from wikilm.corpus.wikitext.characters import without_controls
 from wikilm.corpus.wikitext.inline import (
     HiddenLinks,
@@ -62,7 +62,10 @@ class Cleaner:
             name for name, number in self._namespaces.items() if number in (FILE, CATEGORY)
         )
         prefixes = [name for name, number in self._namespaces.items() if number == TEMPLATE]
-        rulebook = Rulebook(languages, Definitions(template_page), prefixes)
+        self._definitions = Definitions(template_page)
+        rulebook = Rulebook(
+            languages, locale_of(language, **languages[-1].style), self._definitions, prefixes
+        )
         self._templates = Templates(rulebook, self._hidden_links)
         self.calls = self._templates.counts  # of templates, by what became of them
         self.dropped = self._templates.dropped  # by name, the templates that left a hole in a sentence
@@ -71,6 +74,7 @@ class Cleaner:
         """The page's prose: one paragraph, heading or list item a line. May raise `PageRefused`."""
         if len(wikitext) > MAX_CHARACTERS:
             raise PageRefused("too_long")
+        self._definitions.trim()
         text = f"\n{without_controls(wikitext)}\n"  # so that every line has a line end on both sides
         text = resolve_opaque_tags(text)
         text = self._sections.drop(text)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
-from wikilm.corpus.wikitext.braces import Braces, Nodes, split_argument
+from wikilm.corpus.wikitext.braces import Braces, Nodes
 from wikilm.corpus.wikitext.calls import Call, Rule, apply
 from wikilm.corpus.wikitext.characters import GAP, SEAM, UNKNOWN
 from wikilm.corpus.wikitext.functions import BRANCHING
@@ -81,6 +81,7 @@ class Expansion:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise CallRefused
+        self._spend(1 + len(nodes) // 8)
         text = ""
         for node in nodes:
             if isinstance(node, str):
@@ -89,16 +90,20 @@ class Expansion:
             text += self._parameter(node, frame) if node.is_parameter else self._template(node, frame)
             if self._in_definition and len(text) > self._longest:
                 raise CallRefused
-        self._steps -= 1 + len(nodes) // 8 + len(text) // 200
-        if self._in_definition and self._steps < 0:
-            raise CallRefused
+        self._spend(len(text) // 200)
         self._depth -= 1
         return text
 
+    def _spend(self, steps: int) -> None:
+        """Pay for work before it is done, so that a refused call costs nothing."""
+        self._steps -= steps
+        if self._in_definition and self._steps < 0:
+            raise CallRefused
+
     def _parameter(self, node: Braces, frame: _Frame | None) -> str:
-        name = self._text(node.parts[0], frame).strip(_SPACE)
+        name = self._text(node.name, frame).strip(_SPACE)
         if frame is None or name not in frame.arguments:
-            return self._text(node.parts[1], frame) if len(node.parts) > 1 else _NOT_GIVEN
+            return self._text(node.parts[0], frame) if node.parts else _NOT_GIVEN
         if name not in frame.values:
             nodes, is_named = frame.arguments[name]
             value = self._text(nodes, frame.caller)
@@ -106,19 +111,18 @@ class Expansion:
         return frame.values[name]
 
     def _template(self, node: Braces, frame: _Frame | None) -> str:
-        meaning, first = self._rulebook.look_up(self._text(node.parts[0], frame))
-        parts = node.parts[1:]
+        meaning, first = self._rulebook.look_up(self._text(node.name, frame))
         if meaning.name in BRANCHING:
-            return BRANCHING[meaning.name](first.strip(_SPACE), parts, partial(self._branch, frame))
+            return BRANCHING[meaning.name](first.strip(_SPACE), node, partial(self._branch, frame))
         if meaning.name == "#invoke:":
-            return self._lua(first, parts, frame)
+            return self._lua(first, node, frame)
         if body := self._rulebook.definition(meaning):
             missing = self.missing
-            words = self._by_definition(meaning.title, body, parts, frame)
+            words = self._by_definition(meaning.title, body, node, frame)
             if meaning.rule is None or (words and self.missing == missing and UNKNOWN not in words):
                 return words or ("" if frame else GAP)
         if meaning.rule:
-            return self._by_rule(meaning, first, parts, frame) or ("" if frame else GAP)
+            return self._by_rule(meaning, first, node, frame) or ("" if frame else GAP)
         is_unknown = meaning.rule is None and body is None
         self.missing += is_unknown
         return GAP if is_unknown or frame is None else ""
@@ -126,38 +130,38 @@ class Expansion:
     def _branch(self, frame: _Frame | None, nodes: Nodes) -> str:
         return self._text(nodes, frame).strip(_SPACE)
 
-    def _lua(self, module: str, parts: list[Nodes], frame: _Frame | None) -> str:
+    def _lua(self, module: str, node: Braces, frame: _Frame | None) -> str:
         """Lua is not run: what it would write is missing."""
         if _LUA_THAT_SHOWS_NOTHING.search(module):
             return ""
-        arguments = self._arguments(parts[1:], frame)
+        arguments = self._arguments(node, frame)
         if "$B" in arguments:  # Module:Unsubst only passes this on
             return self._text(arguments["$B"][0], frame)
         self.missing += 1
         return GAP
 
-    def _arguments(self, parts: list[Nodes], frame: _Frame | None) -> dict[str, tuple[Nodes, bool]]:
+    def _arguments(self, node: Braces, frame: _Frame | None) -> dict[str, tuple[Nodes, bool]]:
+        self._spend(len(node.parts) // 8)
         arguments = {}
         unnamed = 0
-        for name, value in map(split_argument, parts):
+        for name, value in node.arguments:
             unnamed += name is None
             arguments[self._branch(frame, name) if name else str(unnamed)] = value, name is not None
-        self._steps -= len(parts) // 8
         return arguments
 
-    def _by_rule(self, meaning: Meaning, first: str, parts: list[Nodes], frame: _Frame | None) -> str:
+    def _by_rule(self, meaning: Meaning, first: str, node: Braces, frame: _Frame | None) -> str:
         if meaning.name.endswith(":"):  # the arguments of a parser function have no names
-            texts = [first, *(self._text(part, frame) for part in parts)]
+            texts = [first, *(self._text(part, frame) for part in node.parts)]
             arguments = {str(number): text for number, text in enumerate(texts, 1)}
         else:
             arguments = {}
-            for key, (nodes, is_named) in self._arguments(parts, frame).items():
+            for key, (nodes, is_named) in self._arguments(node, frame).items():
                 text = self._text(nodes, frame)
                 arguments[key] = label_internal_links(text.strip() if is_named else text)
         return self.by_rule(meaning.name, meaning.rule or "", arguments)
 
-    def _by_definition(self, title: str, body: Nodes, parts: list[Nodes], caller: _Frame | None) -> str:
-        frame = _Frame(title, body, caller, self._arguments(parts, caller))
+    def _by_definition(self, title: str, body: Nodes, node: Braces, caller: _Frame | None) -> str:
+        frame = _Frame(title, body, caller, self._arguments(node, caller))
         while caller:
             if caller.title == title:  # a loop
                 raise CallRefused

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote_plus
 
-from wikilm.corpus.wikitext.braces import Nodes, split_argument
-from wikilm.corpus.wikitext.calls import Call, Locale, Rule, last
+from wikilm.corpus.wikitext.braces import Braces, Nodes
+from wikilm.corpus.wikitext.calls import Call, Rule
 from wikilm.corpus.wikitext.characters import GAP, UNKNOWN
 from wikilm.corpus.wikitext.languages.magic_words import LOCAL_NAMES
 from wikilm.corpus.wikitext.rules import dates, numbers
@@ -19,8 +19,8 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
 _TAG = re.compile(r"[A-Za-z]{1,20}")
 
 
-def _choose(parts: list[Nodes], index: int, expand: Expand) -> str:
-    return expand(parts[index]) if index < len(parts) else ""
+def _choose(node: Braces, index: int, expand: Expand) -> str:
+    return expand(node.parts[index]) if index < len(node.parts) else ""
 
 
 def _are_equal(left: str, right: str) -> bool:
@@ -29,38 +29,38 @@ def _are_equal(left: str, right: str) -> bool:
     return left == right
 
 
-def _if(test: str, parts: list[Nodes], expand: Expand) -> str:
-    return _choose(parts, 0 if test else 1, expand)
+def _if(test: str, node: Braces, expand: Expand) -> str:
+    return _choose(node, 0 if test else 1, expand)
 
 
-def _if_equal(left: str, parts: list[Nodes], expand: Expand) -> str:
-    right = _choose(parts, 0, expand)
-    return UNKNOWN if UNKNOWN in left + right else _choose(parts, 1 if _are_equal(left, right) else 2, expand)
+def _if_equal(left: str, node: Braces, expand: Expand) -> str:
+    right = _choose(node, 0, expand)
+    return UNKNOWN if UNKNOWN in left + right else _choose(node, 1 if _are_equal(left, right) else 2, expand)
 
 
-def _if_expression(test: str, parts: list[Nodes], expand: Expand) -> str:
+def _if_expression(test: str, node: Braces, expand: Expand) -> str:
     value = evaluate(test or "0")
-    return UNKNOWN if value is None else _choose(parts, 0 if value else 1, expand)
+    return UNKNOWN if value is None else _choose(node, 0 if value else 1, expand)
 
 
-def _if_error(test: str, parts: list[Nodes], expand: Expand) -> str:
+def _if_error(test: str, node: Braces, expand: Expand) -> str:
     if UNKNOWN in test or 'class="error"' in test:
-        return _choose(parts, 0, expand)
-    return expand(parts[1]) if len(parts) > 1 else test
+        return _choose(node, 0, expand)
+    return expand(node.parts[1]) if len(node.parts) > 1 else test
 
 
-def _if_exists(_: str, parts: list[Nodes], expand: Expand) -> str:
+def _if_exists(_: str, node: Braces, expand: Expand) -> str:
     """Which pages exist is not known. The words for one that does not are mostly the same, without a link."""
-    return _choose(parts, 1, expand)
+    return _choose(node, 1, expand)
 
 
-def _switch(key: str, parts: list[Nodes], expand: Expand) -> str:
+def _switch(key: str, node: Braces, expand: Expand) -> str:
     """The value of the case that matches. A case without a value shares that of the next one."""
     if UNKNOWN in key:
         return UNKNOWN
     default: Nodes = []
     matched = is_default = False
-    for name, value in map(split_argument, parts):
+    for name, value in node.arguments:
         case = expand(name or value)
         matched = matched or _are_equal(case, key)
         is_default = is_default or LOCAL_NAMES.get(case, case) == "#default"
@@ -68,11 +68,11 @@ def _switch(key: str, parts: list[Nodes], expand: Expand) -> str:
             return expand(value)
         if name and is_default:
             default, is_default = value, False
-    return case if parts and name is None else expand(default)
+    return case if node.parts and name is None else expand(default)
 
 
 # These expand only the branch that they take. Each is given its first argument, and the others as written.
-BRANCHING: dict[str, Callable[[str, list[Nodes], Expand], str]] = {
+BRANCHING: dict[str, Callable[[str, Braces, Expand], str]] = {
     "#if:": _if,
     "#ifeq:": _if_equal,
     "#ifexpr:": _if_expression,
@@ -126,7 +126,7 @@ FUNCTIONS: dict[str, Rule] = {
     "ucfirst:": lambda call: call[1][:1].upper() + call[1][1:],
     "padleft:": lambda call: _padding(call) + call[1],
     "padright:": lambda call: call[1] + _padding(call),
-    "plural:": lambda call: call[2] if call[1] == "1" else last(call),
+    "plural:": numbers.plural,
     "grammar:, gender:": "{2}",
     "urlencode:, anchorencode:": lambda call: quote_plus(call[1][:80], errors="replace"),
     "fullurl:, canonicalurl:, filepath:": "//wiki/",
@@ -163,10 +163,7 @@ _BINARY: dict[str, tuple[int, Callable[[float, float], float]]] = {
     "fmod": (7, math.fmod),
     "+": (6, operator.add),
     "-": (6, operator.sub),
-    "round": (
-        5,
-        lambda left, right: float(numbers.rounded(left, int(right), Locale(thousands="")).replace("−", "-")),
-    ),
+    "round": (5, lambda left, right: float(numbers.round_half_up(left, int(right)))),
     "=": (4, operator.eq),
     "<": (4, operator.lt),
     ">": (4, operator.gt),

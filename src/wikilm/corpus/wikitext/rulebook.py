@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from wikilm.corpus.wikitext.braces import Braces, Nodes, parse
-from wikilm.corpus.wikitext.calls import Language, Rule, listed
+from wikilm.corpus.wikitext.calls import Language, Locale, Rule, listed
 from wikilm.corpus.wikitext.characters import GAP, without_controls
 from wikilm.corpus.wikitext.functions import BRANCHING, FUNCTIONS
 from wikilm.corpus.wikitext.languages.magic_words import LOCAL_NAMES
@@ -28,9 +28,9 @@ class Rulebook:
     """
 
     def __init__(
-        self, languages: list[Language], definitions: "Definitions", prefixes: Collection[str]
+        self, languages: list[Language], locale: Locale, definitions: "Definitions", prefixes: Collection[str]
     ) -> None:
-        self.locale, self._definitions = languages[-1].locale, definitions
+        self.locale, self._definitions = locale, definitions
         self._prefixes = {*prefixes, "subst", "safesubst", "msg"}
         self._built_in = {name: rule for names, rule in FUNCTIONS.items() for name in listed(names)}
         self._rules = {
@@ -120,11 +120,14 @@ class Definitions:
         self._known: dict[str, Nodes | None] = {}
         self._size = 0
 
+    def trim(self) -> None:
+        """Keep the cache small. Only between pages, or one page could have it filled again and again."""
+        if self._size > CACHED_CHARACTERS:
+            self._known, self._size = {}, 0
+
     def get(self, written: str, has_rule: Callable[[str], bool], depth: int = 0) -> Nodes | None:
         """The template's body without its boxes, so nothing for an infobox. None if it has no page."""
         if written not in self._known:
-            if self._size > CACHED_CHARACTERS:
-                self._known, self._size = {}, 0
             page = self._follow(written)[1]
             text = "" if page is None else _words_of(page)
             nodes = [node for node in parse(text) if not self._calls_box(node, has_rule, depth)]
@@ -136,10 +139,10 @@ class Definitions:
     def _calls_box(self, node: str | Braces, has_rule: Callable[[str], bool], depth: int) -> bool:
         if isinstance(node, str) or node.is_parameter or depth >= MAX_BOX_DEPTH:
             return False
-        name = "".join(part for part in node.parts[0] if isinstance(part, str)).strip()
+        name = "".join(part for part in node.name if isinstance(part, str)).strip()
         if _LUA_BOX.match(name):
             return True
-        return len(node.parts[0]) == 1 and not has_rule(name) and self.get(name, has_rule, depth + 1) == []
+        return len(node.name) == 1 and not has_rule(name) and self.get(name, has_rule, depth + 1) == []
 
     def target(self, written: str) -> str:
         """The name of the template to which this one redirects, or else its own."""

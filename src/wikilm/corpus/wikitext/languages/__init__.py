@@ -1,6 +1,6 @@
 """The tables of each language. To add a language, write its `Language` and list it here."""
 
-from wikilm.corpus.wikitext.calls import Language, Locale
+from wikilm.corpus.wikitext.calls import Language, language_code
 from wikilm.corpus.wikitext.languages import french, germanic, others, romance, slavic
 from wikilm.corpus.wikitext.languages.common import COMMON
 from wikilm.corpus.wikitext.languages.english import ENGLISH
@@ -49,11 +49,8 @@ LANGUAGES = {
     "yue": others.CHINESE,
     "zh": others.CHINESE,
 }
-# Its separator of thousands could be any language's decimal sign, so numbers stay as they are written.
-UNLISTED = Language(locale=Locale(thousands=""))
 
 
 def languages_for(code: str | None) -> list[Language]:
-    """The tables that apply to a wiki, the most specific last. A dump without a code is taken for English."""
-    own = LANGUAGES.get((code or "en").lower().replace("_", "-").partition("-")[0])
-    return [COMMON, own or UNLISTED]
+    """The tables that apply to a wiki, the most specific last."""
+    return [COMMON, LANGUAGES.get(language_code(code), Language())]

@@ -1,28 +1,12 @@
 """The English and Simple English Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Language, Locale, joined, pairs
+from wikilm.corpus.wikitext.calls import Call, Language, joined, pairs
 from wikilm.corpus.wikitext.characters import SEAM, UNKNOWN
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
-MONTHS = "January February March April May June July August September October November December"
 LANGUAGES = pairs(
-    "af Afrikaans, am Amharic, ang Old English, ar Arabic, arc Aramaic, as Assamese, az Azerbaijani, "
-    "ba Bashkir, be Belarusian, bg Bulgarian, bn Bengali, bo Standard Tibetan, br Breton, bs Bosnian, "
-    "ca Catalan, ce Chechen, co Corsican, cop Coptic, cs Czech, cy Welsh, da Danish, de German, "
-    "egy Ancient Egyptian, el Greek, en English, enm Middle English, eo Esperanto, es Spanish, et Estonian, "
-    "eu Basque, fa Persian, fi Finnish, fo Faroese, fr French, fro Old French, fy West Frisian, ga Irish, "
-    "gd Scottish Gaelic, gl Galician, grc Ancient Greek, gu Gujarati, gv Manx, ha Hausa, haw Hawaiian, "
-    "he Hebrew, hi Hindi, hr Croatian, ht Haitian Creole, hu Hungarian, hy Armenian, id Indonesian, "
-    "is Icelandic, it Italian, ja Japanese, jv Javanese, ka Georgian, kk Kazakh, km Khmer, kn Kannada, "
-    "ko Korean, ku Kurdish, kw Cornish, ky Kyrgyz, la Latin, lb Luxembourgish, lo Lao, lt Lithuanian, "
-    "lv Latvian, mg Malagasy, mi Māori, mk Macedonian, ml Malayalam, mn Mongolian, mr Marathi, ms Malay, "
-    "mt Maltese, my Burmese, nah Nahuatl, nb Bokmål, nds Low German, ne Nepali, nl Dutch, nn Nynorsk, "
-    "no Norwegian, non Old Norse, oc Occitan, or Odia, ota Ottoman Turkish, pa Punjabi, pi Pali, pl Polish, "
-    "ps Pashto, pt Portuguese, qu Quechua, rm Romansh, ro Romanian, ru Russian, rus Russian, sa Sanskrit, "
-    "sco Scots, sd Sindhi, se Northern Sami, sh Serbo-Croatian, si Sinhala, sk Slovak, sl Slovene, "
-    "so Somali, sq Albanian, sr Serbian, sr-cyrl Serbian Cyrillic, sv Swedish, sw Swahili, syr Syriac, "
-    "ta Tamil, te Telugu, tg Tajik, th Thai, tk Turkmen, tl Tagalog, tr Turkish, tt Tatar, ug Uyghur, "
-    "uk Ukrainian, ur Urdu, uz Uzbek, vi Vietnamese, yi Yiddish, yo Yoruba, zh Chinese, zu Zulu"
+    "bn Bengali, bo Standard Tibetan, fy West Frisian, nah Nahuatl, nb Bokmål, nn Nynorsk, rus Russian, "
+    "sl Slovene, sr-cyrl Serbian Cyrillic"
 )
 COUNTRIES = pairs(
     "arg Argentina, aus Australia, aut Austria, bel Belgium, bra Brazil, bul Bulgaria, can Canada, "
@@ -92,7 +76,12 @@ ENGLISH = Language(
         "Additional reading, Suggested reading, Recommended reading, Weblinks, Links, Other sources"
     ),
     source_sections="Note, Source, Literature, Primary sources, Secondary sources, Selected bibliography",
-    locale=Locale(months=MONTHS, language_names=LANGUAGES, is_english=True),
+    style={
+        "date": "{day} {month} {year}",
+        "day_of_month": "{day} {month}",
+        "is_english": True,
+        "language_names": LANGUAGES,
+    },
     templates={
         **COUNTRIES,
         **FORMULAS,
@@ -150,13 +139,13 @@ ENGLISH = Language(
         "translation, trans": "transl.< {1}>",
         "gloss, gcl": "'{1}'",
         "etymology": lambda call: " ".join(
-            filter(None, ["from", LANGUAGES.get(call[1], call[1]), call[2], call[3] and f"'{call[3]}'"])
+            filter(None, ["from", foreign.name_of(call), call[2], call[3] and f"'{call[3]}'"])
         ),
         "respell": foreign.respelling,
         "korean, ko-hhrm": foreign.korean,
         "native name, native phrase": "{2}",
         "langnf, lang-for, language with name/for": lambda call: " ".join(
-            filter(None, [call[2], call[3] and f"({LANGUAGES.get(call[1], call[1])} for '{call[3]}')"])
+            filter(None, [call[2], call[3] and f"({foreign.name_of(call)} for '{call[3]}')"])
         ),
         "post-nominals, postnominals, postnom, post-nominal": joined(" "),
         "unichar": "U+{1}< {2}>",

@@ -2,7 +2,9 @@
 
 import re
 
-from wikilm.corpus.wikitext.calls import Call, Language, Locale, Rule, content, pairs
+import babel
+
+from wikilm.corpus.wikitext.calls import Call, Language, Rule, content
 from wikilm.corpus.wikitext.characters import UNKNOWN, superscript
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
@@ -148,16 +150,7 @@ def in_language(call: Call) -> str:
 
 _BC = "av. J.-C."
 _MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
-_LANGUAGES = pairs(
-    "af afrikaans, ar arabe, az azéri, be biélorusse, bg bulgare, br breton, ca catalan, co corse, "
-    "cs tchèque, cy gallois, da danois, de allemand, el grec moderne, en anglais, eo espéranto, es espagnol, "
-    "et estonien, eu basque, fa persan, fi finnois, fr français, ga irlandais, gd gaélique écossais, "
-    "grc grec ancien, he hébreu, hi hindi, hr croate, hu hongrois, hy arménien, id indonésien, is islandais, "
-    "it italien, ja japonais, ka géorgien, ko coréen, la latin, lb luxembourgeois, lt lituanien, lv letton, "
-    "nl néerlandais, no norvégien, oc occitan, pl polonais, pt portugais, ro roumain, ru russe, sa sanskrit, "
-    "sk slovaque, sl slovène, sq albanais, sr serbe, sv suédois, th thaï, tr turc, uk ukrainien, "
-    "vi vietnamien, zh chinois"
-)
+_LANGUAGES = "|".join(map(re.escape, babel.Locale("fr").languages.values()))
 _COUNTRIES = (
     "Algérie, Allemagne, Argentine, Australie, Autriche, Belgique, Brésil, Canada, Chine, Danemark, Espagne, "
     "États-Unis, Finlande, France, Grèce, Inde, Irlande, Italie, Japon, Luxembourg, Maroc, Mexique, Norvège, "
@@ -178,14 +171,11 @@ FRENCH = Language(
     source_sections="Bibliographie, Source, Note",
     files="Fichier",
     categories="Catégorie",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months=_MONTHS,
-        first_day="1er",
-        foreign="en {language} : {text}",
-        language_names=_LANGUAGES,
-    ),
+    style={
+        "first_day": "1er",
+        "foreign": "en {language} : {text}",
+        "language_names": {"az": "azéri", "el": "grec moderne"},
+    },
     templates={
         **{country: country for country in _COUNTRIES.split(", ")},
         # Dates
@@ -300,7 +290,7 @@ FRENCH = Language(
         rf"[^\W\d]+(-\w+)? (ier|ire|{ROMAN})": own_name,
         r"(r[ée]f(érence)?|source|passage) (n[eéo]|à |in|sou|dem|dét|obs|sec|pro|[ée]va|con).*": "{1}",
         r", ?etc\.?": ", etc.",
-        f"en ({'|'.join(_LANGUAGES.values())}|grec)": in_named_language,
+        f"en ({_LANGUAGES}|grec moderne)": in_named_language,
         r"lang-[a-z-]+": in_language,
         r"(api|ipa)-[a-z-]+": lambda call: call[1] and f"/{call[1].strip('/')}/",
     },

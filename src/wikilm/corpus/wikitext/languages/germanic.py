@@ -1,6 +1,6 @@
 """The German, Dutch and Nordic Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Language, Locale, joined, pairs
+from wikilm.corpus.wikitext.calls import Call, Language, joined, pairs
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
 
@@ -21,13 +21,9 @@ GERMAN = Language(
     source_sections="Literatur, Quellen, Bibliografie, Bibliographie",
     files="Datei, Bild",
     categories="Kategorie",
-    locale=Locale(
-        decimal=",",
-        thousands=".",
-        months="Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
-        date="{day}. {month} {year}",
-        foreign="{language} {text}",
-        language_names=pairs(
+    style={
+        "foreign": "{language} {text}",
+        "language_names": pairs(
             "ar arabisch, bg bulgarisch, ca katalanisch, cs tschechisch, da dänisch, de deutsch, "
             "el griechisch, en englisch, es spanisch, fa persisch, fi finnisch, fr französisch, ga irisch, "
             "grc altgriechisch, he hebräisch, hi Hindi, hr kroatisch, hu ungarisch, it italienisch, "
@@ -36,7 +32,7 @@ GERMAN = Language(
             "sr serbisch, sv schwedisch, tr türkisch, uk ukrainisch, zh chinesisch, ahd althochdeutsch, "
             "gmh mittelhochdeutsch, nds niederdeutsch"
         ),
-    ),
+    },
     templates={
         "zitat": "\n\n„{Text|1}“\n\n",
         '", zitat-inline': "„{Text|1}“",
@@ -63,15 +59,6 @@ DUTCH = Language(
     source_sections="Bronnen, Literatuur, Bibliografie",
     files="Bestand, Afbeelding",
     categories="Categorie",
-    locale=Locale(
-        decimal=",",
-        thousands=".",
-        months="januari februari maart april mei juni juli augustus september oktober november december",
-        language_names=pairs(
-            "ar Arabisch, de Duits, el Grieks, en Engels, es Spaans, fr Frans, fy Fries, grc Oudgrieks, "
-            "it Italiaans, ja Japans, la Latijn, pl Pools, pt Portugees, ru Russisch, zh Chinees"
-        ),
-    ),
     templates={
         "citaat": subjects.quotation,
         "breuk": numbers.fraction,
@@ -86,11 +73,6 @@ SWEDISH = Language(
     source_sections="Källor, Litteratur, Bibliografi",
     files="Fil, Bild",
     categories="Kategori",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months="januari februari mars april maj juni juli augusti september oktober november december",
-    ),
     templates={"citat": subjects.quotation, "bråk": numbers.fraction, "källa behövs, kb": ""},
 )
 
@@ -102,6 +84,5 @@ DANISH_AND_NORWEGIAN = Language(
     source_sections="Kilder, Kjelder, Litteratur",
     files="Fil, Billede, Bilde",
     categories="Kategori",
-    locale=Locale(decimal=",", thousands=" "),
     templates={"citat, sitat": subjects.quotation, "kilde mangler, trenger referanse, tr": ""},
 )

@@ -1,11 +1,10 @@
 """The Wikipedias of Asia, and those for which only sections, aliases and a few templates are known."""
 
-from wikilm.corpus.wikitext.calls import Language, Locale, content, pairs
+from wikilm.corpus.wikitext.calls import Language, content, pairs
 from wikilm.corpus.wikitext.characters import UNKNOWN
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
 
-MONTH_NUMBERS = "1 2 3 4 5 6 7 8 9 10 11 12"
 _JAPANESE_SHORT = pairs(
     "de 独, el 希, en 英, es 西, fr 仏, grc 古希, it 伊, la 羅, nl 蘭, pt 葡, ru 露, zh 中"
 )
@@ -16,17 +15,7 @@ JAPANESE = Language(
     ),
     files="ファイル, 画像",
     categories="カテゴリ",
-    locale=Locale(
-        months=MONTH_NUMBERS,
-        date="{year}年{month}月{day}日",
-        month_of_year="{year}年{month}月",
-        language_names=pairs(
-            "ar アラビア語, de ドイツ語, el ギリシア語, en 英語, es スペイン語, fa ペルシア語, "
-            "fr フランス語, grc 古代ギリシア語, he ヘブライ語, id インドネシア語, it イタリア語, ko 朝鮮語, "
-            "la ラテン語, nl オランダ語, pl ポーランド語, pt ポルトガル語, ru ロシア語, sv スウェーデン語, "
-            "zh 中国語"
-        ),
-    ),
+    style={"language_names": pairs("el ギリシア語, grc 古代ギリシア語, ko 朝鮮語")},
     templates={
         **{f"lang-{code}-short": f"{name}: {{1}}" for code, name in _JAPANESE_SHORT.items()},
         "仮リンク, ill2, ill": "{label|1}",
@@ -53,16 +42,7 @@ CHINESE = Language(
     ),
     files="文件, 檔案, 档案, 图像, 圖像, 图片, 圖片",
     categories="分类, 分類",
-    locale=Locale(
-        months=MONTH_NUMBERS,
-        date="{year}年{month}月{day}日",
-        month_of_year="{year}年{month}月",
-        foreign="{language}：{text}",
-        language_names=pairs(
-            "ar 阿拉伯语, de 德语, el 希腊语, en 英语, es 西班牙语, fr 法语, grc 古希腊语, it 意大利语, "
-            "ja 日语, ko 韩语, la 拉丁语, nl 荷兰语, pt 葡萄牙语, ru 俄语, vi 越南语"
-        ),
-    ),
+    style={"foreign": "{language}：{text}"},
     templates={
         "le, ilh": "{3|1}",
         "lj, 僻字, 专, 專, 书, 書, ruby-py": "{1}",
@@ -79,14 +59,6 @@ KOREAN = Language(
     end_sections="각주, 주석, 같이 보기, 외부 링크, 바깥 고리, 참고 문헌, 참고 자료",
     files="파일, 그림",
     categories="분류",
-    locale=Locale(
-        months=MONTH_NUMBERS,
-        date="{year}년 {month}월 {day}일",
-        month_of_year="{year}년 {month}월",
-        language_names=pairs(
-            "de 독일어, en 영어, es 스페인어, fr 프랑스어, ja 일본어, la 라틴어, ru 러시아어, zh 중국어"
-        ),
-    ),
     templates={
         "llang": foreign.language_in_argument,
         "임시링크, 임시 링크": "{label|1}",
@@ -103,7 +75,6 @@ HINDI = Language(
     end_sections="सन्दर्भ, संदर्भ, इन्हें भी देखें, यह भी देखें, बाहरी कड़ियाँ, बाहरी कड़ियां, टिप्पणी",
     files="चित्र",
     categories="श्रेणी",
-    locale=Locale(months="जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर"),
 )
 
 MARATHI = Language(
@@ -113,7 +84,6 @@ MARATHI = Language(
     ),
     files="चित्र",
     categories="वर्ग",
-    locale=Locale(months="जानेवारी फेब्रुवारी मार्च एप्रिल मे जून जुलै ऑगस्ट सप्टेंबर ऑक्टोबर नोव्हेंबर डिसेंबर"),
     templates={"रुपया": "₹", "संदर्भ हवा, संदर्भ, मराठी शब्द सुचवा, मृत दुवा": ""},
 )
 
@@ -150,11 +120,6 @@ TURKISH = Language(
     source_sections="Kaynaklar",
     files="Dosya, Resim",
     categories="Kategori",
-    locale=Locale(
-        decimal=",",
-        thousands=".",
-        months="Ocak Şubat Mart Nisan Mayıs Haziran Temmuz Ağustos Eylül Ekim Kasım Aralık",
-    ),
     templates={"dil": "{2}", "alıntı": subjects.quotation},
 )
 
@@ -163,7 +128,6 @@ FINNISH = Language(
     source_sections="Kirjallisuutta",
     files="Tiedosto, Kuva",
     categories="Luokka",
-    locale=Locale(decimal=",", thousands=" "),
     families={"k-[a-z]{2,3}": "{1}"},
 )
 
@@ -172,7 +136,6 @@ HUNGARIAN = Language(
     source_sections="Források, Irodalom",
     files="Fájl, Kép",
     categories="Kategória",
-    locale=Locale(decimal=",", thousands=" "),
     templates={"szám": "{1}< {2}>"},
 )
 
@@ -181,7 +144,6 @@ GREEK = Language(
     source_sections="Πηγές, Βιβλιογραφία",
     files="Αρχείο, Εικόνα",
     categories="Κατηγορία",
-    locale=Locale(decimal=",", thousands="."),
 )
 
 INDONESIAN = Language(
@@ -191,14 +153,12 @@ INDONESIAN = Language(
     source_sections="Daftar pustaka, Bacaan lanjutan, Sumber",
     files="Berkas, Gambar, Fail, Imej",
     categories="Kategori",
-    locale=Locale(decimal=",", thousands="."),
 )
 
 VIETNAMESE = Language(
     end_sections="Tham khảo, Chú thích, Ghi chú, Xem thêm, Liên kết ngoài, Đọc thêm",
     files="Tập tin, Hình, Ảnh",
     categories="Thể loại",
-    locale=Locale(decimal=",", thousands="."),
 )
 
 THAI = Language(

@@ -1,6 +1,6 @@
 """The Spanish, Portuguese, Catalan, Romanian and Italian Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Language, Locale, content, joined, pairs
+from wikilm.corpus.wikitext.calls import Call, Language, content, joined, pairs
 from wikilm.corpus.wikitext.characters import UNKNOWN, superscript
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 from wikilm.corpus.wikitext.rules.convert import convert
@@ -17,19 +17,7 @@ SPANISH = Language(
     source_sections="Bibliografía, Fuentes",
     files="Archivo, Imagen",
     categories="Categoría",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months="enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-        date="{day} de {month} de {year}",
-        month_of_year="{month} de {year}",
-        foreign="en {language}: {text}",
-        language_names=pairs(
-            "ar árabe, ca catalán, de alemán, el griego, en inglés, eu euskera, fa persa, fr francés, "
-            "gl gallego, grc griego antiguo, he hebreo, it italiano, ja japonés, ko coreano, la latín, "
-            "nl neerlandés, pl polaco, pt portugués, ru ruso, sv sueco, tr turco, uk ucraniano, zh chino"
-        ),
-    ),
+    style={"thousands": " ", "foreign": "en {language}: {text}"},
     templates={
         "siglo": _spanish_century,
         "fecha, fecha de inicio": dates.day_month_year,
@@ -41,7 +29,7 @@ SPANISH = Language(
         "esd": lambda call: call[1] or " ",
         "versalita, negrita, cursiva, afi, abreviatura, cita requerida": "{1}",
         "cita": subjects.quotation,
-        "etimología": lambda call: f"del {call.locale.language_names.get(call[1], call[1])} {call[2]}",
+        "etimología": lambda call: f"del {foreign.name_of(call)} {call[2]}",
         "harvnp, refn, cr, sin referencias": "",
     },
     families={"cita .*": ""},
@@ -53,19 +41,11 @@ PORTUGUESE = Language(
     source_sections="Bibliografia, Fontes",
     files="Ficheiro, Arquivo, Imagem",
     categories="Categoria",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months="janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
-        date="{day} de {month} de {year}",
-        month_of_year="{month} de {year}",
-        foreign="em {language}: {text}",
-        language_names=pairs(
-            "ar árabe, de alemão, el grego, en inglês, es castelhano, fr francês, grc grego clássico, "
-            "he hebraico, it italiano, ja japonês, la latim, nl neerlandês, pl polonês, ru russo, tr turco, "
-            "zh chinês"
-        ),
-    ),
+    style={
+        "thousands": " ",
+        "foreign": "em {language}: {text}",
+        "language_names": pairs("es castelhano, grc grego clássico, nl neerlandês"),
+    },
     templates={
         "séc": lambda call: f"século {numbers.roman(call[1])}",
         "-séc": lambda call: f"século {numbers.roman(call[1])} a.C.",
@@ -92,19 +72,13 @@ CATALAN = Language(
     source_sections="Bibliografia, Fonts",
     files="Fitxer, Imatge",
     categories="Categoria",
-    locale=Locale(decimal=",", thousands="."),
     templates={"segle": "segle {1}", "citació, cita": subjects.quotation, "versaleta": content},
 )
 
 
-_ROMANIAN_NAMES = pairs(
-    "ar arabă, az azeră, be belarusă, bg bulgară, bs bosniacă, ca catalană, cs cehă, da daneză, de germană, "
-    "el greacă, en engleză, es spaniolă, et estonă, eu bască, fa persană, fi finlandeză, fr franceză, "
-    "ga irlandeză, grc greacă veche, he ebraică, hi hindi, hr croată, hu maghiară, hy armeană, is islandeză, "
-    "it italiană, ja japoneză, ka georgiană, kk kazahă, ko coreeană, la latină, lt lituaniană, lv letonă, "
-    "mk macedoneană, nl neerlandeză, no norvegiană, pl poloneză, pt portugheză, ro română, ru rusă, "
-    "sa sanscrită, sk slovacă, sl slovenă, sq albaneză, sr sârbă, sv suedeză, tr turcă, uk ucraineană, "
-    "vi vietnameză, yi idiș, zh chineză"
+_ROMANIAN_CODES = (
+    "ar az be bg bs ca cs da de el en es et eu fa fi fr ga grc he hi hr hu hy is it ja ka kk ko la lt lv "
+    "mk nl no pl pt ro ru sa sk sl sq sr sv tr uk vi yi zh "
 )
 
 
@@ -119,19 +93,9 @@ ROMANIAN = Language(
     source_sections="Bibliografie",
     files="Fișier, Fişier, Imagine",
     categories="Categorie",
-    locale=Locale(
-        decimal=",",
-        thousands=".",
-        months=(
-            "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie "
-            "decembrie"
-        ),
-        foreign="{language} {text}",
-        language_names=_ROMANIAN_NAMES,
-        unit_symbols={"sq mi": "mi2"},
-    ),
+    style={"foreign": "{language} {text}", "unit_symbols": {"sq mi": "mi2"}},
     templates={
-        **dict.fromkeys(_ROMANIAN_NAMES, _romanian_label),
+        **dict.fromkeys(_ROMANIAN_CODES.split(), _romanian_label),
         "citat": subjects.quotation,
         "conversie": convert,
         "dts-ro, dată": dates.day_month_year,
@@ -198,19 +162,7 @@ ITALIAN = Language(
     source_sections="Bibliografia, Fonti",
     files="Immagine",
     categories="Categoria",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months=(
-            "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre"
-        ),
-        foreign="in {language} {text}",
-        language_names=pairs(
-            "ar arabo, de tedesco, el greco, en inglese, es spagnolo, fr francese, grc greco antico, "
-            "he ebraico, ja giapponese, la latino, nl olandese, pl polacco, pt portoghese, ru russo, "
-            "zh cinese"
-        ),
-    ),
+    style={"thousands": " ", "foreign": "in {language} {text}"},
     templates={
         "bio": _biography,
         "m, val": _quantity,

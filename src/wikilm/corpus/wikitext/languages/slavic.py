@@ -1,6 +1,6 @@
 """The Russian, Ukrainian, Bulgarian, Serbian, Polish and Czech Wikipedias."""
 
-from wikilm.corpus.wikitext.calls import Call, Language, Locale, Rule, content, joined, pairs
+from wikilm.corpus.wikitext.calls import Call, Language, Rule, content, joined, pairs
 from wikilm.corpus.wikitext.rules import dates, foreign, numbers, subjects
 
 UNIT_SYMBOLS = pairs("m м, km км, cm см, mm мм, m2 м², km2 км², ha га, kg кг, g г, t т, L л, kW кВт, m/s м/с")
@@ -38,20 +38,19 @@ RUSSIAN = Language(
     source_sections="Литература, Источники, Библиография",
     files="Файл, Изображение",
     categories="Категория, К",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months="января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
-        foreign="{language} {text}",
-        unit_symbols=UNIT_SYMBOLS | pairs("km/h км/ч, ft фут., mi миль"),
-        language_names=pairs(
+    style={
+        "date": "{day} {month} {year}",
+        "month_of_year": "{alone} {year}",
+        "foreign": "{language} {text}",
+        "unit_symbols": UNIT_SYMBOLS | pairs("km/h км/ч, ft фут., mi миль"),
+        "language_names": pairs(
             "ar араб., az азерб., be бел., bg болг., cs чеш., da дат., de нем., el греч., en англ., "
             "es исп., et эст., fa перс., fi фин., fr фр., grc др.-греч., he ивр., hu венг., hy арм., "
             "it итал., ja яп., ka груз., kk каз., ko кор., la лат., lt лит., lv латыш., nl нидерл., "
             "no норв., pl пол., pt порт., ro рум., ru рус., sa санскр., sr серб., sv швед., tr тур., "
             "tt тат., uk укр., zh кит."
         ),
-    ),
+    },
     templates={
         **SHARED,
         "не переведено, не переведено 5, нп, нп5, нп4, iw": "{текст|2|надо|1}",
@@ -68,19 +67,18 @@ UKRAINIAN = Language(
     source_sections="Література, Джерела, Бібліографія, Ресурси Інтернету",
     files="Файл, Зображення, Изображение",
     categories="Категорія, Категория",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months="січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня",
-        foreign="{language} {text}",
-        unit_symbols=UNIT_SYMBOLS | pairs("km/h км/год, ft фут., mi миль"),
-        language_names=pairs(
+    style={
+        "date": "{day} {month} {year}",
+        "month_of_year": "{alone} {year}",
+        "foreign": "{language} {text}",
+        "unit_symbols": UNIT_SYMBOLS | pairs("km/h км/год, ft фут., mi миль"),
+        "language_names": pairs(
             "ar араб., be біл., bg болг., cs чеськ., da дан., de нім., el грец., en англ., eo еспер., "
             "es ісп., et ест., fr фр., grc дав.-гр., he івр., hu угор., it італ., ja яп., la лат., lt лит., "
             "nl нід., orv давньорус., pl пол., pt порт., ro рум., ru рос., sk словац., sl словен., "
             "sr серб., sv швед., tr тур., uk укр., zh кит."
         ),
-    ),
+    },
     templates={
         **SHARED,
         "не перекладено, нп, нп5, iw": "{текст|2|треба|1}",
@@ -97,14 +95,7 @@ BULGARIAN = Language(
     source_sections="Източници, Литература, Библиография",
     files="Файл, Картинка",
     categories="Категория",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        foreign="на {language}: {text}",
-        language_names=pairs(
-            "de немски, el гръцки, en английски, fr френски, la латински, ru руски, tr турски"
-        ),
-    ),
+    style={"foreign": "на {language}: {text}"},
     templates={"lang": foreign.language_in_argument, "цитат": subjects.quotation},
 )
 
@@ -116,7 +107,6 @@ SERBO_CROATIAN = Language(
     source_sections="Литература, Извори, Literatura, Izvori",
     files="Датотека, Слика, Datoteka, Slika",
     categories="Категорија, Kategorija",
-    locale=Locale(decimal=",", thousands="."),
     templates={"цитат, citat": subjects.quotation},
     families={r"(јез|jez)-\w+": "{1}"},
 )
@@ -126,19 +116,13 @@ POLISH = Language(
     source_sections="Bibliografia, Literatura, Źródła",
     files="Plik, Grafika",
     categories="Kategoria",
-    locale=Locale(
-        decimal=",",
-        thousands=" ",
-        months=(
-            "stycznia lutego marca kwietnia maja czerwca lipca sierpnia września października listopada "
-            "grudnia"
-        ),
-        foreign="{language} {text}",
-        language_names=pairs(
+    style={
+        "foreign": "{language} {text}",
+        "language_names": pairs(
             "ar arab., be biał., cs cz., de niem., el gr., en ang., es hiszp., fr fr., grc stgr., he hebr., "
             "hu węg., it wł., ja jap., la łac., lt lit., nl niderl., pt port., ru ros., sv szw., uk ukr."
         ),
-    ),
+    },
     templates={
         "cytat": subjects.quotation,
         "j, język": "{2}",
@@ -157,6 +141,5 @@ CZECH = Language(
     source_sections="Literatura, Zdroje",
     files="Soubor, Obrázek",
     categories="Kategorie",
-    locale=Locale(decimal=",", thousands=" "),
     templates={"cizojazyčně, vjazyce2, cj": "{2}", "citát": subjects.quotation, "zlomek": numbers.fraction},
 )

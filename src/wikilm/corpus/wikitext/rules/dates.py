@@ -1,29 +1,42 @@
 """Dates and ages. Whatever depends on today's date is unknown, so that a dump always gives one text."""
 
+import calendar
 import datetime
 import re
+from contextlib import suppress
 
-from wikilm.corpus.wikitext.calls import Call, Rule
+import babel
+
+from wikilm.corpus.wikitext.calls import Call, Rule, locale_of, pairs
 from wikilm.corpus.wikitext.characters import UNKNOWN
-from wikilm.corpus.wikitext.rules.numbers import read_integer
+from wikilm.corpus.wikitext.rules.numbers import read_integer, roman
+
+_USES = ("format", "stand-alone")  # of a month's name: within a date, and on its own
+# The dates that {{#time:}} reads, beside those of ISO 8601.
+_DATE_FORMS = ("%Y", "%Y-%m", "%Y-%m-%d", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%Y", "%Y/%m/%d", "%Y%m%d%H%M%S")
+_DATE_FORMS += ("%d %B %Y", "%B %d %Y", "%B %Y", "%d %b %Y", "%b %d %Y", "%b %Y")
+# Its codes as CLDR's patterns, and those that need no language as strftime's.
+_CLDR_CODES = pairs(
+    "Y yyyy, y yy, n M, m MM, M LLL, F LLLL, xg MMMM, j d, d dd, D ccc, l cccc, g h, h hh, G H"
+)
+_PLAIN_CODES = pairs("H %H, i %M, s %S, A %p, o %G, W %V, N %u, w %w, e %Z, T %Z, O %z, I 0, Z 0, xx x")
+_PLAIN_CODES |= {"r": "%a, %d %b %Y %H:%M:%S %z", "P": "+00:00", "xn": "", "xN": ""}
+_TIME_CODE = re.compile(r'"([^"]*)"|\\(.)|(xr)?(x[ijkmot].|xh|x[gnNx]|[A-Za-z])')
 
 
 def write_date(call: Call, year: str, month: str, day: str, month_first: bool = False) -> str:
     """A date in the way of the language. The day, or both day and month, may be missing."""
-    locale = call.locale
-    number, day = read_integer(month), day.lstrip("0")
-    if number is not None and 1 <= number <= 12:
-        if not locale.months:
-            return ".".join(filter(None, [day, month, year]))
-        month = locale.months.split()[number - 1]
+    locale, day = call.locale, day.lstrip("0")
     if not month:
         return year
+    names = {"number": month.lstrip("0"), "month": month, "alone": month}
+    if 1 <= (number := read_integer(month) or 0) <= 12:
+        names["month"], names["alone"] = (locale.cldr.months[use]["wide"][number] for use in _USES)
     day = locale.first_day if day == "1" else day
     if month_first and day and locale.is_english:
-        return f"{month} {day}, {year}".strip(", ")
-    if year:
-        return (locale.date if day else locale.month_of_year).format(day=day, month=month, year=year)
-    return f"{day} {month}".strip()
+        return f"{names['month']} {day}, {year}".strip(", ")
+    patterns = [["{alone}", locale.day_of_month], [locale.month_of_year, locale.date]]
+    return patterns[bool(year)][bool(day)].format(day=day, year=year, **names)
 
 
 def year_month_day(call: Call) -> str:
@@ -51,18 +64,42 @@ def reformatted(call: Call) -> str:
 
 
 def formatted(call: Call) -> str:
-    """{{#time:j F Y|2006-08-04}}. Without a date it means today."""
-    parts = _split_numeric(call[2]) or ["", "", call[2] if re.fullmatch("[0-9]{4}", call[2]) else ""]
-    day, month, year = parts
-    name = write_date(call, "", month, "") if call.locale.months else ""
-    fields = {"Y": year, "y": year[2:], "F": name, "xg": name, "M": name[:3]}
-    fields |= {"j": day.lstrip("0"), "d": day and day.zfill(2)}
-    fields |= {"n": month.lstrip("0"), "m": month and month.zfill(2)}
+    """{{#time:j F Y|2006-08-04|fr}}. Without a date it means today, and with a bare year today's day."""
+    moment = _read_moment(call[2])
+    locale = locale_of(call[3]) if call[3] else call.locale
 
     def write(code: re.Match[str]) -> str:
-        return code[1] or code[2] or fields.get(code[0]) or UNKNOWN
+        if not code[4]:
+            return code[1] or code[2] or ""
+        if moment is None or (len(call[2]) == 4 and code[4] not in ("Y", "y", "L", "xn")):
+            return UNKNOWN
+        text = _time_field(code[4], moment, locale.cldr)
+        return roman(text) if code[3] else text
 
-    return re.sub(r'"([^"]+)"|\\(.)|xg|[A-Za-z]', write, call[1])
+    return _TIME_CODE.sub(write, call[1])
+
+
+def _read_moment(text: str) -> datetime.datetime | None:
+    with suppress(ValueError, OverflowError):
+        moment = datetime.datetime.fromisoformat(text)
+        return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).astimezone(datetime.UTC)
+    for form in _DATE_FORMS if 0 < len(text) < 40 else ():
+        with suppress(ValueError):
+            return datetime.datetime.strptime(text.replace(",", ""), form).replace(tzinfo=datetime.UTC)
+    return None
+
+
+def _time_field(code: str, moment: datetime.datetime, cldr: babel.Locale) -> str:
+    if code in _CLDR_CODES:
+        from babel.dates import format_datetime
+
+        return format_datetime(moment, _CLDR_CODES[code], locale=cldr)
+    if code in _PLAIN_CODES:
+        return moment.strftime(_PLAIN_CODES[code])
+    others = {"a": f"{moment:%p}".lower(), "c": moment.isoformat(), "U": int(moment.timestamp())}
+    others |= {"z": moment.timetuple().tm_yday - 1, "L": int(calendar.isleap(moment.year))}
+    others["t"] = calendar.monthrange(moment.year, moment.month)[1]
+    return str(others.get(code, code if len(code) == 1 else UNKNOWN))  # other calendars are not known
 
 
 def death_date_and_age(call: Call) -> str:

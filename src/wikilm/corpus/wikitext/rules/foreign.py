@@ -22,6 +22,11 @@ def labelled(call: Call, code: str, text: str) -> str:
     return call.locale.foreign.format(language=name, text=text)
 
 
+def name_of(call: Call) -> str:
+    """The name of the language whose code is the first argument."""
+    return call.locale.language_names.get(call[1], call[1])
+
+
 def language_in_name(call: Call) -> str:
     """{{lang-fr|le port}}"""
     return _with_glosses(call, call.name.partition("-")[2], first=1)

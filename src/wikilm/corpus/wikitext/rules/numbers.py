@@ -40,10 +40,14 @@ def localise(text: str, locale: Locale) -> str:
     return "−" + text[1:] if text.startswith("-") else text
 
 
-def rounded(value: float, decimals: int, locale: Locale) -> str:
+def round_half_up(value: float, decimals: int) -> Decimal:
     """Round halves away from zero. With `decimals` below zero, to tens, hundreds and so on."""
     step = Decimal(1).scaleb(-max(-30, min(decimals, 30)))
-    number = Decimal(f"{value:.14g}").quantize(step, context=_ROUNDING)
+    return Decimal(f"{value:.14g}").quantize(step, context=_ROUNDING)
+
+
+def rounded(value: float, decimals: int, locale: Locale) -> str:
+    number = round_half_up(value, decimals)
     return localise(f"{number or abs(number):f}", locale)
 
 
@@ -54,6 +58,22 @@ def number(call: Call) -> str:
         if call[2] == "R"
         else localise(call[1], call.locale)
     )
+
+
+def plural(call: Call) -> str:
+    """{{PLURAL:3|0=no bridge|one bridge|bridges}}: the form for just that number, or else by CLDR's rules."""
+    count = call[1].replace(call.locale.thousands, "").replace(call.locale.decimal, ".")
+    if UNKNOWN in count:
+        return UNKNOWN
+    value, forms = read_number(count) or 0, []
+    for form in (call[position] for position in range(2, len(call.arguments) + 1)):
+        if not (explicit := re.fullmatch(r"([0-9]{1,24})=(.*)", form, re.S)):
+            forms.append(form)
+        elif int(explicit[1]) == value:
+            return explicit[2]
+    rule = call.locale.cldr.plural_form
+    categories = [each for each in ("zero", "one", "two", "few", "many") if each in rule.tags] + ["other"]
+    return forms[min(categories.index(rule(value)), len(forms) - 1)] if forms else ""
 
 
 def amount(pattern: str) -> Rule:
