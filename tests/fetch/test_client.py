@@ -1,3 +1,4 @@
+import base64
 import email.utils
 import re
 import socket
@@ -27,6 +28,26 @@ def test_every_request_names_the_program_and_the_contact(server, paths, fetch, m
 def test_a_contact_in_any_script_fits_in_a_header(monkeypatch):
     monkeypatch.setenv("WIKILM_CONTACT", "почта\n@example.org")
     assert re.fullmatch(r"[ -~]+@example.org[ -~]+", client.user_agent())
+
+
+@pytest.mark.parametrize("status", [403, 404, 503])
+def test_a_mirrors_password_is_sent_and_never_shown(server, paths, raw, partial, capsys, status):
+    server.fail(".bz2", *[Answer(status)] * 20)
+    with pytest.raises(WikilmError) as error:
+        wikilm.fetch.fetch("simplewiki", raw, partial, mirror=server.url.replace("//", "//ann:s3cret%2F@"))
+    assert "s3cret" not in str(error.value) + capsys.readouterr().err
+    sent = {request.headers["Authorization"] for request in server.requests}
+    assert sent == {"Basic " + base64.b64encode(b"ann:s3cret/").decode()}
+
+
+@pytest.mark.parametrize(
+    "mirror",
+    ["http://ann:s3cret/x@127.0.0.1", "ftp://ann:s3cret@127.0.0.1", "http://127.0.0.1?password=s3cret"],
+)
+def test_a_mirror_that_is_refused_is_not_repeated(raw, partial, mirror):
+    with pytest.raises(WikilmError, match="--mirror is not") as error:
+        wikilm.fetch.fetch("simplewiki", raw, partial, mirror=mirror)
+    assert "s3cret" not in str(error.value)
 
 
 def test_one_connection_carries_the_whole_fetch(server, paths, fetch):

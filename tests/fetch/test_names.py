@@ -48,7 +48,7 @@ def test_a_wrong_date_is_told_its_form(typed):
 
 
 def test_a_mirror_may_end_in_a_slash():
-    assert mirror_url("https://example.org/dumps/") == "https://example.org/dumps"
+    assert mirror_url("https://example.org/dumps/") == ("https://example.org/dumps", None)
 
 
 @pytest.mark.parametrize(

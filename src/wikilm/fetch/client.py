@@ -1,6 +1,7 @@
 """HTTP by the dump server's rules: say who you are, use one connection, and wait when told to."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -122,14 +123,17 @@ def refusal(url: str, response: requests.Response) -> Unusable:
     return Unusable(f"{url}: {_status(response)}; {fix}")
 
 
+def contact() -> str:
+    return quote(os.environ.get("WIKILM_CONTACT", "").strip(), safe=" @:/+;,<>?=&#%")
+
+
 def user_agent() -> str:
     """Follow Wikimedia's form: name/version (contact) library/version."""
     try:
         version = metadata.version("wikilm")
     except metadata.PackageNotFoundError:  # run from a source folder
         version = "0"
-    contact = quote(os.environ.get("WIKILM_CONTACT", "").strip(), safe=" @:/+;,<>?=&#%")
-    about = contact or "fetches dumps to train language models"
+    about = contact() or "fetches dumps to train language models"
     return f"wikilm/{version} ({about}) requests/{requests.__version__}"
 
 
@@ -150,4 +154,5 @@ def _cause(error: BaseException) -> str:
         if isinstance(inner, IncompleteRead):
             return BROKE_OFF
         error = inner
-    return getattr(error, "strerror", None) or " ".join(str(error).split()) or type(error).__name__
+    cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or type(error).__name__
+    return re.sub(r"[^\s'\"]*@", "", cause)  # the address of a proxy may hold a password

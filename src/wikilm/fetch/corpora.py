@@ -11,8 +11,9 @@ import requests
 
 from wikilm.errors import WikilmError
 from wikilm.fetch import dumps
-from wikilm.fetch.client import Client
+from wikilm.fetch.client import Client, contact
 from wikilm.fetch.download import Release, RemoteFile, begun, gather
+from wikilm.progress import say
 
 # WikiText-2 (Merity et al. 2016), as the repository pytorch/examples holds it.
 COMMIT = "d5678bc8ac0cdd79dbd5e44d4130271018bcec4e"
@@ -36,7 +37,7 @@ def fetch(
 
     Unfinished downloads stay in `partial`, and the next call resumes them.
     """
-    server = None if mirror is None else mirror_url(mirror)
+    server, login = (None, None) if mirror is None else mirror_url(mirror)
     if re.fullmatch(r"wikitext[-_ ]?2", name.strip().lower()):
         if date is not None or parts is not None:
             raise WikilmError("wikitext-2 has no dates or parts; leave out --date and --parts")
@@ -44,13 +45,15 @@ def fetch(
         files = (
             RemoteFile(file, f"{base}/{file}", "sha256", *facts) for file, facts in WIKITEXT_FILES.items()
         )
-        with _only_client(partial) as client:
+        with _only_client(partial, login) as client:
             return gather(client, Release("wikitext-2", tuple(files)), None, raw, partial)
 
     wiki, day = wiki_name(name), dump_date(date)
     if parts is not None and parts < 1:
         raise WikilmError(f"--parts {parts} leaves nothing to download; give 1 or more")
-    with _only_client(partial) as client:
+    if server is None and not contact():
+        say("Wikimedia asks for a contact with each download: set WIKILM_CONTACT to your e-mail address")
+    with _only_client(partial, login) as client:
         forms = dumps.Catalogue(client, server or dumps.HOME, wiki).find(day)
         # A better form of the same dump may have been finished since the last call: stay with the first.
         release = next((form for form in forms if begun(form, raw, partial)), forms[0])
@@ -58,7 +61,7 @@ def fetch(
 
 
 @contextmanager
-def _only_client(partial: Path) -> Iterator[Client]:
+def _only_client(partial: Path, login: tuple[str, str] | None) -> Iterator[Client]:
     """Keep a second fetch from writing the same files, and from opening a second connection."""
     partial.mkdir(parents=True, exist_ok=True)
     try:
@@ -66,6 +69,7 @@ def _only_client(partial: Path) -> Iterator[Client]:
     except filelock.Timeout:
         raise WikilmError(f"another `wikilm fetch` is downloading into {partial}; wait for it") from None
     with lock, requests.Session() as session:
+        session.auth = login and (login[0].encode(), login[1].encode())
         yield Client(session)
 
 
@@ -119,13 +123,18 @@ def dump_date(typed: str | None) -> datetime.date | None:
         raise WikilmError(f"--date {typed!r} is not a date; write it as YYYYMMDD or YYYY-MM-DD") from None
 
 
-def mirror_url(typed: str) -> str:
-    url = typed.strip().rstrip("/")
-    problem = WikilmError(f"--mirror {typed!r} is not a folder's address; write it as https://HOST/FOLDER")
-    if not re.fullmatch(r"(?i)https?://[^\s?#]+", url):
+def mirror_url(typed: str) -> tuple[str, tuple[str, str] | None]:
+    """Give the address without its user and password, which must not reach a message, and those two."""
+    problem = WikilmError(
+        "--mirror is not a folder's address; write it as https://HOST/FOLDER, "
+        "and any /, ? or # in a password as %2F, %3F or %23"
+    )
+    parts = re.fullmatch(r"(?i)(https?://)(?:[^\s/?#]*@)?([^\s?#@]+)", typed.strip().rstrip("/"))
+    if not parts:
         raise problem
     try:
-        requests.Request("GET", url).prepare()
-    except requests.RequestException as error:
-        raise problem from error
-    return url
+        requests.Request("GET", url := parts[1] + parts[2]).prepare()
+    except requests.RequestException:
+        raise problem from None
+    login = requests.utils.get_auth_from_url(parts[0])
+    return url, login if any(login) else None
