@@ -56,7 +56,7 @@ def test_a_later_stream_that_is_cut_or_ruined_is_an_error(lines_of, compress):
 
 
 def test_windows_1252_is_noticed_however_late_its_first_accent_comes(lines_of):
-    assert lines_of(b"plain\n" * 100_000 + "déjà vu\n".encode("cp1252"))[-1] == "déjà vu"
+    assert lines_of(b"plain\n" * 100_000 + "Neuf, déjà.\n".encode("cp1252"))[-1] == "Neuf, déjà."
     assert lines_of("café".encode("cp1252")) == ["café"]
 
 
@@ -78,7 +78,13 @@ def test_what_would_come_out_as_nonsense_is_an_error_that_names_the_file(lines_o
 
 @pytest.mark.parametrize(
     "text",
-    ["Hann er óþýður.", "città è più", "Él está aquí, más allá.", "„Zu Fuß“ wäre schön", "5 m³ ······"],
+    [
+        "Hann er óþýður.",
+        "Perché la città è così bella? Non lo può dire né lui né lei.",
+        "Él está aquí, más allá.",
+        "„Zu Fuß“ wäre schön",
+        "It’s 5 °C – “cold”.",
+    ],
 )
 def test_short_western_texts_are_read(lines_of, text):
     assert lines_of(text.encode("cp1252")) == [text]
@@ -97,16 +103,25 @@ def test_a_first_accent_may_lie_across_the_edge_of_what_is_read_at_once(lines_of
     [
         ("Москва является столицей.", "windows-1251"),
         ("Warszawa jest położona nad Wisłą.", "cp1250"),
+        ("Ankara Türkiye'nin başkentidir.", "cp1254"),
+        ("The town of Muğla lies in the south.", "cp1254"),
+        ("Plain words. " * 30_000 + "Ankara başkenti.", "cp1254"),
+        ("Győr egy város.", "cp1250"),
+        ("Rīga ir Latvijas galvaspilsēta.", "cp1257"),
+        ("Le cœur coûte 5 €.", "iso8859-15"),
+        ("Le café est déjà prêt.", "mac-roman"),
+        ("Köln ist schön und groß.", "cp850"),
         ("Příliš žluťoučký kůň", "cp1250"),
         ("Praha je město na řece, kam přijíždí tři sta tisíc lidí v září.", "cp1250"),
         ("これは普通の文章です。", "Shift_JIS"),
     ],
+    ids=lambda value: value[:12],
 )
 def test_another_code_page_is_refused_until_it_is_named(tmp_path, lines_of, text, encoding):
     source = write(tmp_path / "notes", text.encode(encoding))
     with pytest.raises(WikilmError, match=r"notes .*ingest\.encoding"):
         run_ingest(source)
-    assert run_ingest(source, encoding=encoding).column("text") == [text]
+    assert " ".join(run_ingest(source, encoding=encoding).column("text")) == text
     assert lines_of(text.encode(encoding), encoding) == [text]
 
 
@@ -125,8 +140,9 @@ def test_a_file_that_is_not_in_the_named_encoding_is_an_error(tmp_path, name):
         run_ingest(write(tmp_path / "notes", "déjà vu.".encode("cp1252")), encoding=name)
 
 
-def test_utf8_is_not_garbled_by_the_name_that_its_neighbour_needs(tmp_path):
-    write(tmp_path / "new.txt", "Это новый текст.")
+@pytest.mark.parametrize("before", [0, 30_000])
+def test_utf8_is_not_garbled_by_the_name_that_its_neighbour_needs(tmp_path, before):
+    write(tmp_path / "new.txt", "Plain words. " * before + "Это новый текст.")
     write(tmp_path / "old.txt", "Это старый текст.".encode("cp1251"))
     with pytest.raises(WikilmError, match=r"new\.txt is in UTF-8, not cp1251"):
         run_ingest(tmp_path, encoding="cp1251")

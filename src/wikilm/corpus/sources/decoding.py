@@ -17,13 +17,13 @@ from wikilm.errors import WikilmError
 
 HEAD = 32 << 10  # the bytes that tell a file's encoding and format
 LONGEST_LINE = 1 << 20  # characters; a longer line is broken at a space
-# With a second code page to choose from, chardet misreads short Western texts. The others go by name.
+# No guess among code pages is safe, so all but the commonest go by name.
 DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 _DECLARES_CODE_PAGE = re.compile(rb"""(?i)\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)""")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-# Nearly any bytes pass for Windows-1252. This is how UTF-8, other scripts, Polish and Czech look in it.
-_GARBLED = re.compile(r"Ã[¡-º]|â€|([À-ÿ])(?!\1)[¡-ÿ]{5}|[a-z]{2}[³¹][a-z]|ø[íá]")
+# The characters that tell code pages apart, unlike the punctuation that they share, with what is around them.
+_TELLING = re.compile(r"[^\r\n]{0,12}(?:[^\x00-\x7f€…‘’“”•–—\xa0°]|\w[€‘“”•]\w)[^\r\n]{0,12}")
 
 
 class Content:
@@ -45,29 +45,39 @@ class Content:
 
     def text(self) -> Iterator[str]:
         """Yield the text in stretches, with "\\n" for each line end."""
-        as_utf8 = "" if self._guessed or "utf" in self.encoding else self.head.decode(errors="replace")[:-1]
-        if not as_utf8.isascii() and "\ufffd" not in as_utf8:  # one name for a folder of mixed files
-            raise Damaged(
-                f"is in UTF-8, not {self.encoding}", "save all files alike, and set ingest.encoding"
-            )
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         last = "\n"
         for stretch in self._decode():
-            if self._guessed and self.encoding == "cp1252" and (odd := _GARBLED.search(stretch)):
-                raise Damaged(f"is not in UTF-8 or Windows-1252 (it would say {odd[0]!r})", RESAVE)
+            if "utf" not in self.encoding and not stretch.isascii():
+                self._check_code_page(stretch)
             # Joined files have a BOM each. Within a line it is a character, and in WikiText a word.
             text = last + newlines.decode(stretch)
             last = text[-1]
             yield text.replace("\n\ufeff", "\n")[1:]
         yield newlines.decode("", final=True)
 
+    def _check_code_page(self, text: str) -> None:
+        """Nearly any bytes pass for any code page, so that they decode proves nothing."""
+        as_utf8 = text.encode(self.encoding, "replace").decode(errors="replace").strip("\ufffd")
+        if not as_utf8.isascii() and "\ufffd" not in as_utf8:
+            raise Damaged(
+                f"is in UTF-8, not {self.encoding}", "save all files alike, and set ingest.encoding"
+            )
+        if self._guessed and self.encoding == "cp1252" and (words := " ".join(_TELLING.findall(text))):
+            import chardet
+
+            likeliest = chardet.detect(data := words.encode("cp1252"))["encoding"] or "utf-8"
+            if data.decode(likeliest, "replace") != words:
+                raise Damaged(f"is not in UTF-8, and its encoding is unclear (perhaps {likeliest})", RESAVE)
+
     def _decode(self) -> Iterator[str]:
         while self._guessed and self.encoding == "ascii" and (block := next(self.blocks, None)) is not None:
-            plain = block if block.isascii() else re.split(rb"[\x80-\xff]", block, maxsplit=1)[0]
-            yield plain.decode()
-            if plain != block:  # ASCII tells nothing, so the first accent decides, however late it comes
-                sample, self.blocks = peek(chain([block[len(plain) :]], self.blocks), HEAD)
-                self.encoding = _detect(plain[-100:] + sample)
+            if not block.isascii() and (accent := re.search(rb"[\x80-\xff]", block)):
+                # ASCII tells nothing, so the first accent decides, however late it comes.
+                sample, self.blocks = peek(chain([block], self.blocks), accent.start() + HEAD)
+                self.encoding = _detect(sample[max(accent.start() - 100, 0) :])
+            else:
+                yield block.decode()
         decoder = codecs.getincrementaldecoder(self.encoding)()
         try:
             yield from map(decoder.decode, self.blocks)

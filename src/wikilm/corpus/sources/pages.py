@@ -69,7 +69,7 @@ class Damaged(Exception):
 
 
 CUT_SHORT = "is cut short"
-RESAVE = "save it as UTF-8, or name its encoding (such as cp1250) with ingest.encoding"
+RESAVE = "save it as UTF-8, or name its encoding (such as cp1252 or cp1250) with ingest.encoding"
 
 
 _CODE = r"(simple|[a-z]{2,3}(?:[-_][a-z]+)*?)"
