@@ -188,7 +188,7 @@ def test_a_read_only_folder_fails_before_any_work(monkeypatch):
 def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
     source = write(tmp_path / "wiki.xml", dump_of(TEXTS * 12))
     stage = start_stage(source)
-    wait_for((tmp_path / "scratch/00003-wikitext.json").exists)
+    wait_for(lambda: any(tmp_path.glob("scratch/*/00003-wikitext.json")))
     children = psutil.Process(stage.pid).children()
     if victim == "a worker":
         next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
@@ -197,9 +197,10 @@ def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
         stage.kill()
         stage.communicate(timeout=90)
         assert stored_bytes(tmp_path / "out") == {}
-        finished = (tmp_path / "scratch/00003-wikitext/articles.parquet").stat().st_mtime_ns
+        (shard,) = tmp_path.glob("scratch/*/00003-wikitext/articles.parquet")
+        finished = shard.stat().st_mtime_ns
         start_stage(source).communicate(timeout=90)
-        assert (tmp_path / "scratch/00003-wikitext/articles.parquet").stat().st_mtime_ns == finished
+        assert shard.stat().st_mtime_ns == finished
     wait_for(lambda: tasks.all_ended(children))
     assert stored_bytes(tmp_path / "out") == run_ingest(source).files
 

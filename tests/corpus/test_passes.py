@@ -56,7 +56,7 @@ def test_the_parts_of_one_wiki_share_their_templates_with_any_number_of_workers(
 def test_max_articles_reads_only_the_start_of_a_dump_and_says_so(tmp_path, capsys):
     source = write(tmp_path / "wiki.xml", dump(*ARTICLES[:20], *TEMPLATES, *ARTICLES[20:]))
     assert run_ingest(source, tmp_path / "scratch", max_articles=3).column("text") == EXPANDED[:3]
-    assert len(list(tmp_path.glob(f"scratch/*/*/{extraction.PAGES}"))) == 2
+    assert len(list(tmp_path.rglob(extraction.PAGES))) == 2
     assert "only the templates in the part" in capsys.readouterr().err
 
 

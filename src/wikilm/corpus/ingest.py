@@ -1,5 +1,6 @@
 """The ingest stage: from a dump, records or text files to Parquet shards of clean prose."""
 
+import hashlib
 import tempfile
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
@@ -40,8 +41,9 @@ NOT_EXPANDED = ("without_words", "dropped", "refused")
 
 def ingest(params: IngestParams, out: Path, scratch: Path) -> dict[str, Any]:
     """Write the articles to `out` and give their count. Finished shards in `scratch` are not made again."""
-    source, ledger = Path(params.source), Ledger(scratch)
-    listing = list_source(params)
+    source, listing = Path(params.source), list_source(params)
+    names = "\0".join(file.name for file in listing.files)  # an edit of .dvcignore shifts the chunks
+    ledger = Ledger(scratch / hashlib.sha256(names.encode()).hexdigest()[:8])
     files, total = listing.files, Tally(skipped=listing.skipped.copy())
     for note in listing.notes:
         say(f"ingest: {note}")

@@ -42,14 +42,38 @@ def test_text_that_only_resembles_those_is_kept(tmp_path):
     assert run_ingest(tmp_path).metrics == {"articles": 4, "skipped": {}}
 
 
-def test_links_are_followed_but_not_in_circles(tmp_path):
-    write(tmp_path / "elsewhere/a.txt", "Text.")
-    source = tmp_path / "source"
-    source.mkdir()
-    for name, target in {"link": "elsewhere", "loop": "source", "broken": "nowhere"}.items():
+def test_links_to_files_are_read_and_those_within_the_source_count_once(tmp_path):
+    source = write(tmp_path / "source/a/a.txt", "Text.").parent.parent
+    write(tmp_path / "b.txt", "Text.")
+    for name, target in {"link": "b.txt", "loop": "source", "again": "source/a", "broken": "nowhere"}.items():
         (source / name).symlink_to(tmp_path / target)
-    assert list(listed(source)) == ["link/a.txt"]
+    assert list(listed(source)) == ["a/a.txt", "link"]
     assert list_source(IngestParams(str(source))).skipped == {"broken_link": 1}
+
+
+def test_a_link_to_a_folder_elsewhere_is_refused_since_dvc_does_not_follow_it(tmp_path):
+    source = write(tmp_path / "source/a.txt", "Text.").parent
+    (source / "more").symlink_to(write(tmp_path / "elsewhere/b.txt", "Text.").parent)
+    with pytest.raises(WikilmError, match="more is a link to a folder, and DVC would not notice"):
+        listed(source)
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_just_the_files_that_dvc_hashes_are_read(tmp_path, monkeypatch, capsys, absolute):
+    from dvc.repo import Repo
+
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.txt", "b.log", "old/c.txt", "new/d.txt", "project/.dvc/config", "project/e.txt"):
+        write(tmp_path / "texts" / name, "Text.")
+    source = str(tmp_path / "texts") if absolute else "texts"
+    write(tmp_path / ".dvc/config", "[core]\nno_scm = true\nsite_cache_dir = .dvc/site\n")
+    write(tmp_path / ".dvcignore", "*.log\n/texts/old\n")
+    with Repo() as repo:
+        (dependency,) = repo.stage.create(name="a", cmd="a", deps=[source]).deps
+        dependency.save()
+    hashed = sorted("/".join(parts) for parts, _, _ in dependency.obj)
+    assert run_ingest(source).column("title") == hashed == ["a.txt", "new/d.txt"]
+    assert "hides them from DVC: b.log, old, project" in capsys.readouterr().err
 
 
 def test_accents_in_names_are_the_same_on_every_system(tmp_path):

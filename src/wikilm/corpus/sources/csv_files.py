@@ -21,6 +21,7 @@ _NAME = re.compile(r"(?i)\.(csv|tsv|tab|psv)(\.\w{2,4})?$")
 _LABEL = re.compile(r"(?:[\w#%()/:.'-]{1,40}+ ?){0,4}(?<![.])")
 _CELL_END = re.compile(f'[{SEPARATORS}"\\n]')
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_DOUBLED_QUOTE = re.compile(r'"[^"]*+""')
 _OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*+')
 _QUOTE = "put each text in double quotes, and double the quotes within it"
 
@@ -143,20 +144,16 @@ def _shows_quoting(lines: Iterator[str], layout: Layout) -> bool | None:
     for line in lines:
         cells = line.rstrip("\n").split(layout.separator)
         quoted = [cell for cell in cells if '"' in cell]
-        if all(map(_QUOTED.fullmatch, quoted)):
-            if any('""' in cell[1:-1] for cell in quoted):
-                return True
-        elif len(cells) > width:
+        if any(map(_DOUBLED_QUOTE.match, quoted)) or (quoted and len(cells) > width):
             return True
-        elif any(map(_OPEN_QUOTE.fullmatch, quoted)):  # do rows follow, or the rest of this cell?
+        if any(map(_OPEN_QUOTE.fullmatch, quoted)):  # do rows follow, or the rest of this cell?
             votes = 0
             for following in filter(str.strip, lines):
                 votes += 1 if following.lstrip().count(layout.separator) == width - 1 else -1
                 if '"' in following:
                     break
             return votes < 0 or width == 1
-        else:
-            has_stray_quote = True
+        has_stray_quote = has_stray_quote or not all(map(_QUOTED.fullmatch, quoted))
     return False if has_stray_quote else None
 
 

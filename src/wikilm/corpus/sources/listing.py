@@ -4,15 +4,16 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from wikilm.corpus.params import IngestParams
 from wikilm.corpus.sources import readers
 from wikilm.corpus.sources.compression import ARCHIVE_NAME, archive_members, is_archive, nested_archive
-from wikilm.corpus.sources.own_splits import README, mark_splits
+from wikilm.corpus.sources.own_splits import README, mark_splits, some_of
 from wikilm.corpus.sources.pages import Damaged, SourceFile
 from wikilm.errors import WikilmError
 
@@ -38,18 +39,22 @@ class Listing:
 
 def list_source(params: IngestParams) -> Listing:
     source, skipped = Path(params.source), Counter[str]()
+    ignored: list[str] = []
     if not source.exists():
         raise WikilmError(f"{source} does not exist; point ingest.source at a dump or a folder of text")
     if source.is_file():
         found = [(str(source.absolute()), source.name, source.stat().st_size)]
     elif source.is_dir():
-        found = list(_walk(source.absolute(), "", set(), skipped))
+        found = list(_walk(source.absolute(), _dvc_ignores(source), skipped, ignored))
     else:
         raise WikilmError(f"{source} is no file or folder; save its content, and point ingest.source there")
     files = [SourceFile(path, _portable(name), size, params) for path, name, size in found]
+    notes = [f"left out, since .dvcignore hides them from DVC: {some_of(ignored)}"] if ignored else []
     files, archive_notes = _with_members(files, source.is_file(), skipped)
     files, split_notes = mark_splits(source, files, skipped)
-    return Listing(_with_parts_joined(_without_readmes(files, skipped)), skipped, archive_notes + split_notes)
+    return Listing(
+        _with_parts_joined(_without_readmes(files, skipped)), skipped, notes + archive_notes + split_notes
+    )
 
 
 def path_of(source: Path, name: str) -> Path:
@@ -57,24 +62,45 @@ def path_of(source: Path, name: str) -> Path:
     return source if source.is_file() and name == _portable(source.name) else source / name
 
 
+def _dvc_ignores(source: Path) -> Callable[[str], bool]:
+    """Tells the paths that DVC does not hash. None is read, since an edit would go unnoticed."""
+    if not Path(".dvc").is_dir() or not Path(os.path.normpath(source.absolute())).is_relative_to(Path.cwd()):
+        return lambda path: False
+    from dvc.fs import localfs
+    from dvc.ignore import DvcIgnoreFilter
+
+    return partial(DvcIgnoreFilter(localfs, str(Path.cwd())).is_ignored, localfs)
+
+
 def _walk(
-    folder: Path, prefix: str, seen: set[Path], skipped: Counter[str]
+    source: Path,
+    is_ignored: Callable[[str], bool],
+    skipped: Counter[str],
+    ignored: list[str],
+    prefix: str = "",
 ) -> Iterator[tuple[str, str, int]]:
     """Yield each file's path, name and size."""
-    if folder.resolve() in seen:  # a link back to a folder that is read anyway
-        return
     if prefix.count("/") > DEEPEST_FOLDER:
-        raise WikilmError(f"{folder} lies more than {DEEPEST_FOLDER} folders deep; move its files up")
-    seen.add(folder.resolve())
-    for entry in sorted(os.scandir(folder), key=lambda entry: _natural_order(entry.name)):
+        raise WikilmError(
+            f"{source / prefix} lies more than {DEEPEST_FOLDER} folders deep; move its files up"
+        )
+    for entry in sorted(os.scandir(source / prefix), key=lambda entry: _natural_order(entry.name)):
         if reason := _why_skipped(entry.name):
             skipped[reason] += 1
-        elif entry.is_dir():
-            yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", seen, skipped)
+        elif is_ignored(entry.path):
+            skipped["ignored_by_dvc"] += 1
+            ignored.append(_portable(prefix + entry.name))
         elif entry.is_file():
             yield entry.path, prefix + entry.name, entry.stat().st_size
-        else:
+        elif not entry.is_dir():
             skipped["broken_link" if entry.is_symlink() else "special_file"] += 1
+        elif not entry.is_symlink():
+            yield from _walk(source, is_ignored, skipped, ignored, f"{prefix}{entry.name}/")
+        elif not Path(entry.path).resolve().is_relative_to(source.resolve()):  # or it is read anyway
+            raise WikilmError(
+                f"{entry.path} is a link to a folder, and DVC would not notice changes behind it; "
+                "put the folder itself there, or a folder of links to its files (`cp -rs`)"
+            )
 
 
 def _with_members(

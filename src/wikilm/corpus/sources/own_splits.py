@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def mark_splits(
     named = {file: named[file] for file in data if file in named}
     chosen = _choose(source, named, data)
     if not chosen:
-        return files, [f"{_some(list(named))} are read as articles, not as splits, like the other files"]
+        return files, [f"{_some(named)} are read as articles, not as splits, like the other files"]
 
     by_split = {split: [file for file in chosen if chosen[file].split == split] for split in SPLITS}
     notes = [
@@ -103,7 +104,7 @@ def _choose(
         return {}  # a data set's valid and test parts alone are a corpus like any other
     unclear = f"but not {_some(others)}" if others and shared else "but not in one pattern"
     raise WikilmError(
-        f"{source}: it is unclear whether these are its splits: {_some(list(chosen if shared else named))} "
+        f"{source}: it is unclear whether these are its splits: {_some(chosen if shared else named)} "
         f"are named like splits, {unclear}. If they are splits, put each file in a folder named train, valid "
         "or test, or move it out; if they are articles, rename them"
     )
@@ -136,6 +137,10 @@ def _is_note(file: SourceFile, is_named: bool, kinds: set[str]) -> bool:
     return bool(_NOTES.fullmatch(file.name) or (_NOT_DATA.fullmatch(suffix) and suffix not in kinds))
 
 
-def _some(files: list[SourceFile]) -> str:
-    names = ", ".join(file.name for file in files[:4])
-    return names if len(files) <= 4 else f"{names} and {len(files) - 4:,} more"
+def some_of(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:4]) + (f" and {len(listed) - 4:,} more" if len(listed) > 4 else "")
+
+
+def _some(files: Iterable[SourceFile]) -> str:
+    return some_of(file.name for file in files)
