@@ -1,8 +1,11 @@
+import unicodedata
+
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from wikilm.corpus.minhash import sketch
+from wikilm.formats.fingerprints import fingerprints_of
 
 
 def agreement(one, other):
@@ -50,3 +53,18 @@ def test_a_signature_depends_on_no_other_article():
     texts = ["la " * 500, "one two three four five six", "", "la " * 9, "one two three four five six"]
     together = sketch(pa.chunked_array([["before", *texts]])[1:])[1]
     assert together.tolist() == [sketch(pa.chunked_array([[text]]))[1][0].tolist() for text in texts]
+
+
+def test_every_letter_gives_the_signature_of_its_other_unicode_forms():
+    letters = [
+        each for each in map(chr, range(0x30000)) if each.isalpha() and unicodedata.decomposition(each)
+    ]
+    forms = [letters, *([unicodedata.normalize(form, each) for each in letters] for form in ("NFC", "NFD"))]
+    typed, composed, decomposed = (sketch(pa.chunked_array([form]))[1] for form in forms)
+    assert np.array_equal(typed, composed) and np.array_equal(typed, decomposed)
+
+
+def test_a_texts_fingerprint_is_fixed_for_good():
+    """Stored models know their training articles by it."""
+    _, signatures = sketch(pa.chunked_array([["The Élan's river, 1.5 km long, flows past 東京 and Київ."]]))
+    assert fingerprints_of(signatures)[0, [0, -1]].tolist() == [0x17EB4AA575E006C4, 0xA1648848C1E8E8E7]

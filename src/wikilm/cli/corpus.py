@@ -91,10 +91,12 @@ def _overview_lines(found: Mapping[str, Any]) -> Iterator[str]:
     yield _labelled("Vocabulary", f"{found['words']:,} tokens, which cover {found['coverage']:.1%} of train")
     if found["unknown_words"]:
         yield _labelled("Unknown", _counts(found["unknown_words"]))
-    if (share := found["test_overlap"]) is None:
+    if found["valid_overlap"] is None:
         yield _labelled("Overlap", "not measured; run `dvc repro encode`")
     else:
-        plain = f"{share:.1%} of the test split's runs of 13 tokens are also in train"
+        plain = "{valid_overlap:.1%} of valid's and {test_overlap:.1%} of test's runs of 13 tokens are in train".format(
+            **found
+        )
         yield _labelled("Overlap", overlap_warning(found) or plain)
     yield ""
     for passage in found["passages"]:

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wikilm.corpus.words import characters
 from wikilm.formats.token_shards import string_buffers
@@ -36,6 +37,9 @@ CASED = 0x530  # Latin, Greek and Cyrillic lie below, and every Python gives the
 MIX, STIR = 0x61C8864680B583EB, 0x2545F4914F6CDD1D  # odd, with no pattern in their bits
 UNFILLED = 1 << 62
 RECENT = 1 << 12
+_MAY_COMPOSE = (
+    "[\\pM\u0374\u0958-\u0fbc\u1100-\u11ff\u1f71-\u1ffd\u2126-\u212b\uf900-\ufb4f\U00010000-\U0002ffff]"
+)
 
 ROWS_IN_MEMORY = 1 << 20  # of a band
 SIGNATURES_IN_MEMORY = 1 << 15
@@ -69,13 +73,19 @@ def sketch(texts: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
 
     Stored models know their training articles by these signatures, so they must never change.
     """
-    composed = [unicodedata.normalize("NFC", text) for text in texts.to_pylist()]
-    offsets, text = string_buffers(pa.array(composed, pa.string()))
+    offsets, text = string_buffers(_composed(texts.combine_chunks()))
     counts, signatures = np.empty(len(texts), np.int64), np.empty((len(texts), LENGTH), np.uint16)
     hashes = np.empty(np.diff(offsets).max(initial=0) + 1, np.int64)
     recent, least = np.zeros(RECENT, np.int64), np.empty(LENGTH, np.int64)
     _sketch(text, offsets, _folded_codes(), hashes, recent, least, counts, signatures)
     return counts, signatures
+
+
+def _composed(texts: pa.StringArray) -> pa.StringArray:
+    """In Unicode's NFC. Python is slow at it, so it gets only the texts whose letters can change."""
+    unsure = pc.match_substring_regex(texts, _MAY_COMPOSE)
+    composed = [unicodedata.normalize("NFC", text) for text in texts.filter(unsure).to_pylist()]
+    return pc.replace_with_mask(texts, unsure, pa.array(composed, pa.string()))
 
 
 @cache
