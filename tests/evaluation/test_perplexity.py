@@ -4,8 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.corpus.word_stages import build, random_rows
+from tests.corpus.word_stages import NAMES, build, random_rows
 from tests.model.toys import obvious_scores, toy_network
+from tests.ngrams.tables import table_of
 from wikilm.corpus.params import TokenizeParams, VocabParams
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
@@ -13,6 +14,7 @@ from wikilm.evaluation.params import EvaluateParams
 from wikilm.evaluation.perplexity import evaluate
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import NetworkConfig
+from wikilm.model.fitting import with_counts
 from wikilm.model.network import build_network
 from wikilm.model.spelling import Spelling
 
@@ -116,3 +118,19 @@ def test_subwords_pay_for_the_same_bytes_as_words_and_for_no_spelling(run, tmp_p
     words = run().valid
     assert evaluation.valid.text == words.text != run().test.text
     assert evaluation.valid.vocabulary != words.vocabulary
+
+
+def test_the_network_and_the_counts_are_scored_apart_on_the_mixtures_tokens(tmp_path):
+    corpus = build(tmp_path, random_rows(40, words=8), cutoffs=VocabParams(1, 30))
+    train, valid, test = ([article.ids for article in corpus.articles(name)] for name in NAMES)
+    counts = table_of(tmp_path / "counts", train, corpus.vocabulary, order=2)
+    network = LanguageModel(toy_network(30), corpus.vocabulary)
+    alone, mixed = (
+        evaluate(model, tmp_path / "encoded", tmp_path / "vocab", EvaluateParams()).metrics
+        for model in (network, with_counts(network, counts, valid, None))
+    )
+    chances = np.concatenate([counts.look_up(np.append(2, ids)[None]).smoothed[0, :, -1] for ids in test])
+    assert mixed["test_ngram_perplexity"] == pytest.approx(math.exp(-np.log(chances).mean()), rel=1e-4)
+    assert mixed["test_network_perplexity"] == pytest.approx(alone["test_perplexity"], rel=1e-4)
+    assert mixed["test_perplexity"] < mixed["test_network_perplexity"]
+    assert "test_ngram_perplexity" not in alone

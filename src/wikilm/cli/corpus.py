@@ -94,9 +94,8 @@ def _overview_lines(found: Mapping[str, Any]) -> Iterator[str]:
     if found["valid_overlap"] is None:
         yield _labelled("Overlap", "not measured; run `dvc repro encode`")
     else:
-        plain = "{valid_overlap:.1%} of valid's and {test_overlap:.1%} of test's runs of 13 tokens are in train".format(
-            **found
-        )
+        shares = f"{found['valid_overlap']:.1%} of valid's and {found['test_overlap']:.1%} of test's"
+        plain = f"{shares} runs of 13 tokens are in train"
         yield _labelled("Overlap", overlap_warning(found) or plain)
     yield ""
     for passage in found["passages"]:

@@ -99,7 +99,7 @@ def evaluate(
         "test_bits_per_byte": test.bits_per_byte,
         "test_oov_rate": unknown / test.tokens,
     }
-    if test.ngram_loss != test.network_loss:
+    if model.counts:
         metrics["test_ngram_perplexity"] = math.exp(test.ngram_loss / test.tokens)
     if (spread := margin(*np.array([(each.loss, each.tokens) for each in test.articles]).T)) is not None:
         metrics["test_perplexity_low"] = test.perplexity * math.exp(-spread)
