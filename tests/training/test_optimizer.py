@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from wikilm.training.kernels import CompiledRowRMSprop
 from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, inverse_root
 
 LR = torch.tensor(0.1)
@@ -11,12 +12,14 @@ def seeded():
     torch.manual_seed(0)
 
 
-def test_the_row_optimiser_agrees_with_a_loop_over_rows():
+@pytest.mark.parametrize("kind", [RowRMSprop, CompiledRowRMSprop])
+def test_the_row_optimiser_agrees_with_a_loop_over_rows(kind):
     table = torch.randn(12, 5)
     wanted, past = table.double(), [[] for _ in table]
-    optimizer = RowRMSprop(table, decay=0.3)
+    optimizer = kind(table, decay=0.3)
     for _ in range(20):
         rows, gradient = torch.randint(11, (6,)), torch.randn(12, 5)  # some twice, and the last row never
+        rows = rows if kind is RowRMSprop else rows.unique()
         optimizer.step(rows, gradient[rows], LR)
         for row in set(rows.tolist()):
             past[row].insert(0, gradient[row].square().mean().item())

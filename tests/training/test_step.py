@@ -17,7 +17,7 @@ from wikilm.errors import WikilmError
 from wikilm.training import hardware
 from wikilm.training.batches import PADDING
 from wikilm.training.hardware import World
-from wikilm.training.loss import SOFTMAX_WEIGHT, autograd_copy_gradient
+from wikilm.training.loss import SOFTMAX_WEIGHT
 from wikilm.training.step import DropoutMasks, Trainer, new_network
 
 CPU = torch.device("cpu")
@@ -31,9 +31,8 @@ def batch(params, step=0):
     return torch.randint(WORDS, shape, generator=torch.Generator().manual_seed(step))
 
 
-def after_steps(params, fixed_shapes=False):
-    trainer = Trainer(params, VOCABULARY, World(CPU))
-    trainer.fixed_shapes = fixed_shapes
+def after_steps(params, compiled=True):
+    trainer = Trainer(params, VOCABULARY, World(CPU), compiled=compiled)
     for step in range(4):
         trainer.step(batch(params, step), step, 0.01)
     return {name: tensor for name, tensor in trainer.snapshot().items() if "optimizer" not in name}
@@ -47,17 +46,15 @@ def test_accumulation_equals_the_larger_batch(kind):
 
 
 @each_kind
-def test_the_fixed_shapes_of_a_gpu_give_the_cpus_result(kind):
+def test_the_compiled_step_gives_what_a_gpus_step_gives(kind):
     params = replace(SMALL, **kind)
-    torch.testing.assert_close(after_steps(params, fixed_shapes=True), after_steps(params))
+    torch.testing.assert_close(after_steps(params), after_steps(params, compiled=False), atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize("compiled", [False, True])
 def test_the_copy_heads_loss_and_gradient_are_autograds_place_by_place(compiled):
     params = replace(UNDROPPED, loss="full", embedding=8, clip=1e9, **COPYING)
-    trainer = Trainer(params, VOCABULARY, World(CPU))
-    if not compiled:
-        trainer.copy_gradient = autograd_copy_gradient
+    trainer = Trainer(params, VOCABULARY, World(CPU), compiled=compiled)
     network, text = trainer.network, torch.cat([batch(params, step) for step in range(3)])[:25] % 3 + 3
     text[0], text[11, 1], text[20, 2] = END_ARTICLE_ID, END_ARTICLE_ID, END_ARTICLE_ID
     network.cues.bias.data[-1] = 8  # the sentinel, so that both parts of the mixture count
@@ -175,10 +172,8 @@ def test_on_the_meta_device_the_step_never_waits_for_the_host_and_repeats_itself
         traces.append(operations.seen)
     assert traces[1] == traces[2]
     assert {device for _, tensors in traces[0] for shape, device in tensors if shape} == {"meta"}
-
-    trainer.fixed_shapes = False
     with pytest.raises((RuntimeError, NotImplementedError)):
-        trainer.step(ids, 23, lr=0.01)
+        trainer.loss.item()
 
 
 def test_a_cuda_graph_is_freed_with_its_trainer_and_never_by_the_collector(monkeypatch):

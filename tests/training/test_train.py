@@ -97,7 +97,7 @@ def test_the_default_shape_trains_on_less_than_a_batch(tmp_path, length, words):
     assert (trained.metrics["steps"], trained.metrics["tokens"]) == (2, 2 * (length + 1))
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+@pytest.mark.parametrize("kind", [*KINDS.values(), COPYING | {"precision": "bf16"}], ids=[*KINDS, "bf16"])
 def test_a_run_killed_twice_gives_the_unbroken_runs_bytes(corpus, tmp_path, kind):
     """It resumes from step 14, and from step 28, by which the copy window has widened."""
     job, whole = (job_on(corpus, tmp_path / name, eval_every=14, **kind) for name in "ab")

@@ -1,6 +1,8 @@
 """Where a step runs: the processes that share it, number types, threads, memory, and CUDA graphs."""
 
+import ctypes
 import os
+import platform
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -8,17 +10,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, distributed
 
 from wikilm.errors import WikilmError
-from wikilm.model.device import choose_device
+from wikilm.model.device import choose_device, fp32_precision
 from wikilm.parallel.container import container_limits
 from wikilm.training.params import TrainParams
 from wikilm.training.sizes import memory_fix
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 EAGER_STEPS = 3  # before a capture, so that cuDNN and the allocator have settled
 
 
@@ -77,6 +81,27 @@ def cpu_has_bf16() -> bool:
         and torch.backends.mkldnn.is_available()
         and torch.ops.mkldnn._is_mkldnn_bf16_supported()
     )
+
+
+@contextmanager
+def mixed_precision(device: torch.device, dtype: torch.dtype) -> Iterator[None]:
+    """Unless `dtype` is fp32, let the products that stay in fp32 round their inputs where that is faster."""
+    on_cpu: Any = torch.backends.mkldnn.matmul
+    before = on_cpu.fp32_precision
+    if device.type == "cpu" and dtype == torch.bfloat16:
+        on_cpu.fp32_precision = "bf16"
+    try:
+        with fp32_precision(device, "ieee" if dtype == torch.float32 else "tf32"):
+            yield
+    finally:
+        on_cpu.fp32_precision = before
+
+
+def keep_freed_memory() -> None:
+    """glibc would return a step's tensors to the system, and the next step would fault their pages in."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 25)  # its largest
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 1 << 30)
 
 
 def gpu_bytes(device: torch.device) -> int | None:

@@ -6,6 +6,7 @@ the exact softmax, so one function serves both.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -21,6 +22,8 @@ LEAST_PROBABILITY = 1e-30  # keeps the loss finite
 # Training adds this much of the softmax's own loss to the mixture's. It would otherwise learn too little
 # of the words that are mostly copied.
 SOFTMAX_WEIGHT = 0.5
+
+Softmax = Callable[[Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
 class Negatives:
@@ -82,23 +85,37 @@ class Gradients:
     negative_biases: Tensor
 
 
+def torch_softmax(logits: Tensor, biases: Tensor, skipped: Tensor) -> tuple[Tensor, Tensor]:
+    """The softmax of each row of `logits + biases`, and the log of its denominator.
+
+    Each row leaves out the column that `skipped` names, unless that is -1.
+    """
+    exact = logits.to(biases.dtype).add_(biases)
+    exact.scatter_add_(1, skipped.clamp(min=0)[:, None], (skipped >= 0)[:, None].to(exact.dtype) * MASKED)
+    shares = exact.softmax(dim=1)
+    return shares.to(logits.dtype), exact.amax(dim=1) - shares.amax(dim=1).log()
+
+
 class SampledSoftmax:
     """Cross-entropy of features [n, embedding], with its gradient worked out by hand.
 
     Autograd would pass over the [n, negatives] matrix several times more, and keep copies of it.
     """
 
-    def __init__(self, features: Tensor, targets: Words, negatives: Words, dtype: torch.dtype) -> None:
+    def __init__(
+        self,
+        features: Tensor,
+        targets: Words,
+        negatives: Words,
+        dtype: torch.dtype,
+        softmax: Softmax = torch_softmax,
+    ) -> None:
         self._features, self._targets = features, targets.vectors
         self._negatives = negatives.vectors.to(dtype)
-        logits = (features.to(dtype) @ self._negatives.T).to(features.dtype).add_(negatives.biases)
         # A target that was drawn too must not compete with itself.
         index = torch.searchsorted(negatives.ids, targets.ids).clamp_(max=len(negatives.ids) - 1)
-        drawn = negatives.ids[index] == targets.ids
-        logits.scatter_add_(1, index[:, None], drawn[:, None].to(logits.dtype) * MASKED)
-
-        self._shares = logits.softmax(dim=1)  # of the negatives among themselves
-        log_mass = logits.amax(dim=1) - self._shares.amax(dim=1).log()
+        own = index.where(negatives.ids[index] == targets.ids, -1)
+        self._shares, log_mass = softmax(features.to(dtype) @ self._negatives.T, negatives.biases, own)
         self._log_odds = log_mass - (features * targets.vectors).sum(dim=1) - targets.biases  # of a miss
         self.losses = softplus(self._log_odds)  # [n]
 
@@ -106,12 +123,14 @@ class SampledSoftmax:
         """The gradient of `(losses * weights).sum()`."""
         miss = (self._log_odds.sigmoid() * weights)[:, None]
         pull = self._features * miss
-        shares = self._shares.to(self._negatives.dtype)
-        expected = (shares @ self._negatives).to(pull.dtype)
+        expected = (self._shares @ self._negatives).to(pull.dtype)
+        # One product gives both gradients of the negatives. Tensor cores want a width in steps of eight.
+        both = torch.cat([pull, miss.expand(-1, 8)], dim=1).to(self._shares.dtype)
+        of_negatives = (self._shares.T @ both).to(pull.dtype)
         return Gradients(
             features=expected.sub_(self._targets).mul_(miss),
-            negative_vectors=(shares.T @ pull.to(shares.dtype)).to(pull.dtype),
-            negative_biases=(miss.T @ self._shares)[0],
+            negative_vectors=of_negatives[:, :-8],
+            negative_biases=of_negatives[:, -1],
             target_vectors=pull.neg_(),
             target_biases=-miss[:, 0],
         )
@@ -127,15 +146,20 @@ class CopyGradient:
     scalars: Tensor
 
 
-def autograd_copy_gradient(
-    attention: PointerAttention, targets: Tensor, softmax_losses: Tensor
-) -> CopyGradient:
+def torch_copy_gradient(attention: PointerAttention, targets: Tensor, softmax_losses: Tensor) -> CopyGradient:
     leaves = [
         each.detach().requires_grad_() for each in (softmax_losses, attention.queries, attention.scalars)
     ]
     copied, sentinel = replace(attention, queries=leaves[1], scalars=leaves[2]).target_probabilities(targets)
     losses = -(copied + sentinel * (-leaves[0]).exp() + LEAST_PROBABILITY).log()
     return CopyGradient(losses.detach(), *torch.autograd.grad(losses.sum(), leaves))
+
+
+class LossKernels(NamedTuple):
+    """The parts of the loss that have a compiled twin for a CPU."""
+
+    softmax: Softmax = torch_softmax
+    copy_gradient: Callable[[PointerAttention, Tensor, Tensor], CopyGradient] = torch_copy_gradient
 
 
 class TrainingLoss:
@@ -149,17 +173,19 @@ class TrainingLoss:
         drawn: Negatives,
         memory: Memory,
         dtype: torch.dtype,
-        copy_gradient: Callable[[PointerAttention, Tensor, Tensor], CopyGradient] = autograd_copy_gradient,
+        kernels: LossKernels,
     ) -> None:
         # A mixture needs the softmax's true probability, and so the targets' own logits.
         targets = Words.of(head, ids[1:].flatten(), None if head.window else drawn.log_chances)
         negatives = Words.of(head, drawn.ids, drawn.log_chances)
-        self._softmax = SampledSoftmax(head.features(outputs).flatten(0, 1), targets, negatives, dtype)
+        self._softmax = SampledSoftmax(
+            head.features(outputs).flatten(0, 1), targets, negatives, dtype, kernels.softmax
+        )
         self.losses, self._copying = self._softmax.losses, None  # [time * batch]
         if head.window:
             projections = outputs[..., head.table.shape[1] :].detach().requires_grad_()
             attention = PointerAttention.of(projections, ids[:-1], memory, head.window, head.end_id)
-            mixed = copy_gradient(attention, ids[1:].T, self.losses.view_as(ids[1:]).T)
+            mixed = kernels.copy_gradient(attention, ids[1:].T, self.losses.view_as(ids[1:]).T)
             # The keys carry no gradient, so each position's projections bear on its own loss alone.
             parts = [attention.queries, attention.scalars], projections, [mixed.queries, mixed.scalars]
             self._copying = mixed.softmax_losses.T.flatten(), torch.autograd.grad(*parts)[0].flatten(0, 1)

@@ -11,11 +11,18 @@ from torch.nn.functional import embedding
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.model.catalog import NetworkConfig
-from wikilm.model.device import fp32_precision
+from wikilm.model.copying import Memory
 from wikilm.model.network import Masks, Network, build_network
 from wikilm.training.batches import PADDING
-from wikilm.training.hardware import CudaGraph, World, choose_dtype, wants_cuda_graph
-from wikilm.training.loss import CopyGradient, Negatives, TrainingLoss, autograd_copy_gradient
+from wikilm.training.hardware import (
+    CudaGraph,
+    World,
+    choose_dtype,
+    keep_freed_memory,
+    mixed_precision,
+    wants_cuda_graph,
+)
+from wikilm.training.loss import LossKernels, Negatives, TrainingLoss
 from wikilm.training.optimizer import Adam, RowRMSprop, WhitenedMomentum, dense_optimizer, merge_ids
 from wikilm.training.params import TrainParams
 
@@ -78,27 +85,38 @@ class _Touched:
 class Trainer:
     """The network and all else that a step changes."""
 
-    def __init__(self, params: TrainParams, vocabulary: Vocabulary, world: World, graph: bool = True) -> None:
-        """With `graph`, the step is a CUDA graph wherever it can be one."""
+    def __init__(
+        self,
+        params: TrainParams,
+        vocabulary: Vocabulary,
+        world: World,
+        graph: bool = True,
+        compiled: bool = True,
+    ) -> None:
+        """With `graph`, the step is a CUDA graph wherever it can be one.
+
+        Without `compiled`, a CPU takes the step as a GPU does.
+        """
         device = world.device
         if device.type == "cuda" and device.index is not None:
             torch.cuda.set_device(device)  # streams and graphs are made on the current one
         self.network = new_network(params, vocabulary).to(device)
         self.loss = torch.zeros((), device=device)  # summed over this rank's tokens, until it is cleared
         self.dtype = choose_dtype(params.precision, device)
-        self.fixed_shapes = device.type != "cpu"
         self.lap: Callable[[str], None] = lambda phase: None  # the profiler's hook: this phase has ended
-        self.copy_gradient: Callable[..., CopyGradient] = autograd_copy_gradient
-        if params.copy_window and device.type == "cpu":
-            from wikilm.training.copy_gradient import copy_gradient  # numba is slow to import
+        self._kernels, row_optimizer = LossKernels(), RowRMSprop
+        if compiled := compiled and device.type == "cpu":
+            from wikilm.training import kernels  # numba is slow to import
 
-            self.copy_gradient = copy_gradient
+            self._kernels, row_optimizer = kernels.LOSS_KERNELS, kernels.CompiledRowRMSprop
+            keep_freed_memory()
+        self._fixed_shapes = not compiled
 
         self._params, self._world = params, world
         self._parts = world.share(params.streams, params.accumulate)
         self._head = replace(self.network.head, window=params.trained_window)
         self._state = self.network.initial_state(params.streams)
-        self._memory = self._head.new_memory(params.streams, params.trained_window)
+        self._memory = self._new_memory()
         self._dropout = DropoutMasks(params, self.network)
         drawn = len(vocabulary) if params.loss == "full" else params.negatives
         self._negatives = Negatives(vocabulary.counts, drawn, device)
@@ -110,7 +128,9 @@ class Trainer:
         decays = {"embedding.weight": params.embedding_decay, "bias": 0.0, "pairs": params.embedding_decay}
         tables = {name: self._dense.pop(name).detach() for name in decays if name in self._dense}
         self._tables = {name: table.view(len(table), -1) for name, table in tables.items()}
-        self._row_optimizers = {name: RowRMSprop(table, decays[name]) for name, table in self._tables.items()}
+        self._row_optimizers = {
+            name: row_optimizer(table, decays[name]) for name, table in self._tables.items()
+        }
         self._dense_optimizers = [
             dense_optimizer(weight.detach(), params.weight_decay) for weight in self._dense.values()
         ]
@@ -123,10 +143,16 @@ class Trainer:
         """Let the copy head look further back from now on."""
         if self._head.window < (window := self._params.last_trained_window):
             self._head, narrow = replace(self._head, window=window), self._memory
-            self._memory = self._head.new_memory(self._params.streams, window)
+            self._memory = self._new_memory()
             for name, tensor in narrow.items():
                 self._memory[name][:, -tensor.shape[1] :] = tensor
             self._graph = self._graph and CudaGraph()
+
+    def _new_memory(self) -> Memory:
+        memory = self._head.new_memory(self._params.streams, self._head.window)
+        if memory and not self._fixed_shapes:  # the compiled copy head takes its products in this type
+            memory["keys"] = memory["keys"].to(self.dtype)
+        return memory
 
     def step(self, ids: Tensor, step: int, lr: float) -> None:
         """Learn from ids [seq_len + 1, streams]. The seed and `step` fix every random draw."""
@@ -135,7 +161,7 @@ class Trainer:
         self._dropout.draw(draws.getrandbits(63))
         self._ids.copy_(ids)
         self._lr.fill_(lr)
-        with fp32_precision(self._world.device, "ieee" if self.dtype == torch.float32 else "tf32"):
+        with mixed_precision(self._world.device, self.dtype):
             if self._graph:
                 self._graph.run(self._learn)
             else:
@@ -166,7 +192,7 @@ class Trainer:
         self._update(touched)
 
     def _touch(self, ids: Tensor, *tables: str) -> _Touched:
-        rows, positions = merge_ids(ids.flatten(), self.fixed_shapes)
+        rows, positions = merge_ids(ids.flatten(), self._fixed_shapes)
         gradients = {name: self._lr.new_zeros(len(rows), self._tables[name].shape[1]) for name in tables}
         return _Touched(rows, positions.view_as(ids), gradients)
 
@@ -182,7 +208,7 @@ class Trainer:
             ids[:-1], inputs, pair_inputs, state, self._dropout.of(streams), self.dtype
         )
         loss = TrainingLoss(
-            self._head, outputs.detach(), ids, self._negatives, memory, self.dtype, self.copy_gradient
+            self._head, outputs.detach(), ids, self._negatives, memory, self.dtype, self._kernels
         )
         real = (self._ids[1:, streams] != PADDING).flatten()
         self.loss += (loss.losses * real).sum()
@@ -215,7 +241,7 @@ class Trainer:
     def _update(self, touched: list[_Touched]) -> None:
         row_lr = self._lr * self._params.embedding_lr_scale
         for part in touched:
-            first = torch.searchsorted(part.rows, part.rows) if self.fixed_shapes else slice(None)
+            first = torch.searchsorted(part.rows, part.rows) if self._fixed_shapes else slice(None)
             for name, gradient in part.gradients.items():
                 self._row_optimizers[name].step(
                     part.rows, gradient[first], row_lr * PAIR_LR_SCALE if name == "pairs" else row_lr
@@ -231,7 +257,9 @@ class Trainer:
         shared = self._stream_state()
         mine = slice(self._parts[0].start, self._parts[-1].stop) if self._parts else slice(0)
         for name, tensor in shared.items():
-            shared[name] = torch.zeros_like(tensor)
+            shared[name] = torch.zeros_like(
+                tensor, dtype=torch.float32 if tensor.is_floating_point() else None
+            )
             shared[name][mine] = tensor[mine]
         shared["loss"] = self.loss.clone()
         for tensor in shared.values():  # one by one, since ids must not become floats
