@@ -2,7 +2,7 @@
 
 Each earlier position offers the token that followed it. One softmax shares the probability between the
 positions and a sentinel, which stands for the softmax over the vocabulary. This file is the definition;
-`training/copy_gradient.py` is its fast twin for a training step on a CPU.
+`training/kernels.py` is its fast twin for a training step on a CPU.
 """
 
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ class PointerAttention:
         """
         units, sharpness, scalars = projections.transpose(0, 1).split([KEY, 1, MATCHES + 2], dim=-1)
         units = normalize(units, dim=-1)
-        keys = torch.cat([memory["keys"], units.detach()], dim=1)
+        keys = torch.cat([memory["keys"], units.detach().to(memory["keys"].dtype)], dim=1)
         text = torch.cat([memory["tokens"], tokens.T.int()], dim=1)
         memory.update(keys=keys[:, -window:], tokens=text[:, -window - MATCHES + 1 :])
 
