@@ -13,7 +13,7 @@ TEXT = np.concatenate(SEEN[:20] + UNSEEN)
 
 @pytest.fixture(autouse=True)
 def many_partitions(monkeypatch):
-    monkeypatch.setattr(counting, "PARTITION", 600)
+    monkeypatch.setattr(counting, "PARTITION", 300)
     monkeypatch.setattr(counting, "SAMPLES", 20)
 
 
@@ -67,7 +67,7 @@ def test_pruning_keeps_the_ngrams_that_help_most(tmp_path):
     noise = [[*ids, END] for ids in np.random.default_rng(0).integers(3, 1000, (20, 1000))]
     phrase = [[900, 901, 902, 903, END]] * 5
     whole, pruned = (table_of(tmp_path / str(size), noise + phrase, 1000, 4, size) for size in (1, 0.05))
-    assert sum(pruned.ngrams) < sum(whole.ngrams) / 3
+    assert sum(pruned.ngrams) < sum(whole.ngrams) / 2
     assert pruned.article_probabilities(phrase[0])[1:].min() > 0.2
 
 
@@ -106,8 +106,10 @@ def test_text_that_the_parent_has_read_is_not_counted_twice(tmp_path, megabytes)
     assert table_of(tmp_path / "child", SEEN, 40, 4, megabytes, parent).key == parent.key
 
 
-def test_order_zero_gives_no_table(tmp_path):
-    assert table_of(tmp_path, SEEN, 40, 0) is None
+def test_order_zero_gives_no_table_but_cannot_drop_a_parents(tmp_path):
+    assert table_of(tmp_path / "off", SEEN, 40, 0) is None
+    with pytest.raises(WikilmError, match="the pinned model has counts; set it to 3"):
+        table_of(tmp_path / "child", SEEN, 40, 0, parent=table_of(tmp_path, SEEN, 40, 3))
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,11 @@ from typing import Any
 import numpy as np
 
 from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.errors import WikilmError
 from wikilm.formats.checksums import checksum_of, narrowest
 from wikilm.formats.files import atomic, digest_file, write_manifest
 from wikilm.formats.id_shards import Shard, Split
+from wikilm.ngrams.kernels import scatter
 from wikilm.ngrams.params import CountParams
 from wikilm.ngrams.pruning import GRADES, Part, save_part, write_within
 from wikilm.ngrams.table import DATA, FORMAT, VERSION, NgramTable, discounts_of
@@ -36,7 +38,8 @@ from wikilm.parallel.ledger import Ledger
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
 
-PARTITION = 1_500_000  # tokens
+PARTITION = 750_000  # tokens; the arrays of a larger one cost more in page faults than they save
+RUN = 4  # partitions' worth of text that is sorted at once
 SAMPLES = 200  # of each partition's tokens, to choose its bounds by
 MANIFEST_BYTES = 4096  # at most
 
@@ -50,13 +53,17 @@ def count_ngrams(
     parent: Path | None = None,
 ) -> dict[str, float]:
     """Write the table, which also keeps what the one in the folder `parent` knows, and give its metrics."""
+    inherited = NgramTable.open(parent) if parent and parent.exists() else None
     if not params.order:
+        if inherited:
+            raise WikilmError(
+                "params.yaml: count.order is 0, but the pinned model has counts; "
+                f"set it to {inherited.order}, or run `wikilm start-from --off`"
+            )
         write_manifest(out, FORMAT, VERSION, order=0)
         return {"ngrams": 0, "table_megabytes": 0}
-    inherited = NgramTable.open(parent) if parent and parent.exists() else None
     occurrences, bounds = _survey(train, vocabulary, params.order)
-    frequencies = ((occurrences + 1) / (occurrences + 1).sum()).astype(np.float32)
-    job = _Job(params.order, vocabulary.end_id, frequencies, bounds, Ledger(scratch), inherited)
+    job = _Job(params.order, vocabulary.end_id, len(vocabulary), bounds, Ledger(scratch), inherited)
 
     totals = _Totals(params.order)
     unigrams = occurrences
@@ -99,26 +106,23 @@ class _Job:
 
     order: int
     end_id: int
-    frequencies: np.ndarray  # [words]
+    words: int
     bounds: np.ndarray  # the first key of each partition, and the end of the last
     ledger: Ledger
     inherited: NgramTable | None
 
-    @property
-    def words(self) -> int:
-        return len(self.frequencies)
-
-    def scatter(self, run: tuple[str, list[Shard]]) -> list[int]:
+    def sort(self, run: tuple[str, list[Shard]]) -> list[int]:
         """Write some shards' n-grams in the order of their partitions, and give where each starts."""
 
         def work(folder: Path) -> list[int]:
             ids = np.concatenate([shard.load() for shard in run[1]])
             rows = _rows(ids, self.order, self.end_id, self.words)
-            partitions = self.bounds[1:].searchsorted(paired(rows[:, 0], rows[:, 1]), "right")
-            order = partitions.astype(narrowest(len(self.bounds))).argsort(kind="stable")
+            first = self.bounds.searchsorted(np.arange(self.words) << 32, "right") - 1
+            scattered, starts = np.empty_like(rows), np.zeros_like(self.bounds)
+            scatter(rows, self.bounds, first, scattered, starts)
             with atomic(folder / "rows") as temporary:
-                temporary.write_bytes(rows.take(order, axis=0).data)
-            return np.bincount(partitions + 1, minlength=len(self.bounds)).cumsum().tolist()
+                temporary.write_bytes(scattered.data)
+            return starts.tolist()
 
         return self.ledger.once(run[0], work)
 
@@ -150,7 +154,7 @@ class _Job:
 
     def save(self, part: Part, levels: Sequence[Level]) -> dict[str, Any]:
         return {
-            "sizes": save_part(part, levels, self.frequencies),
+            "sizes": save_part(part, levels, self.words),
             "counts_of_counts": [_counts_of_counts(level.counts) for level in levels],
             "ngrams": sum(int(np.count_nonzero(level.counts)) for level in levels),
         }
@@ -203,13 +207,13 @@ def _count_partitions(job: _Job, train: Split, totals: _Totals) -> Iterator[list
     """Count the contexts of two tokens or more, and yield each partition's bigrams."""
     runs: list[tuple[str, list[Shard]]] = []
     for shard in train.shards:
-        if not runs or shard.tokens + sum(each.tokens for each in runs[-1][1]) > PARTITION:
+        if not runs or shard.tokens + sum(each.tokens for each in runs[-1][1]) > RUN * PARTITION:
             runs.append((f"run-{len(runs)}", []))
         runs[-1][1].append(shard)
     starts = np.empty((len(runs), len(job.bounds)), np.int64)
     with (
         progress("count, sorting", train.tokens, "tokens") as advance,
-        closing(run_compiled(job.scatter, runs)) as results,
+        closing(run_compiled(job.sort, runs)) as results,
     ):
         for run, result in enumerate(results):
             starts[run] = result

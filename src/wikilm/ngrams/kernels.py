@@ -13,6 +13,27 @@ from wikilm.ngrams.trie import CHILD_START, COUNT, HANDED_DOWN, NGRAM_START, TOK
 from wikilm.parallel.jit import compiled
 
 BLOCK = 64
+ONE = np.uint64(1)  # numba checks a signed index for being negative
+
+
+@compiled()
+def scatter(
+    rows: np.ndarray, bounds: np.ndarray, first: np.ndarray, out: np.ndarray, starts: np.ndarray
+) -> None:
+    """A counting sort into partitions, by the first two tokens. `first` is each token's first partition."""
+    partitions = np.empty(len(rows), np.int32)
+    for n in range(len(rows)):
+        key, partition = np.int64(rows[n, 0]) << 32 | np.int64(rows[n, 1]), first[rows[n, 0]]
+        while bounds[partition + 1] <= key:
+            partition += 1
+        partitions[n] = partition
+        starts[partition] += 1
+    for partition in range(1, len(starts)):
+        starts[partition] += starts[partition - 1]
+    for n in range(len(rows)):
+        starts[partitions[n]] = at = starts[partitions[n]] - 1
+        for column in range(rows.shape[1]):
+            out[at, column] = rows[n, column]
 
 
 @compiled()
@@ -35,21 +56,39 @@ def pack(values: np.ndarray, position: int) -> tuple[np.ndarray, np.ndarray]:
     return headers, words[:used]
 
 
-@compiled()
-def _get(data: np.ndarray, column: int, index: int) -> int:
-    header = data[min(np.uint64(column + (index >> 6)), np.uint64(len(data) - 1))]
+@compiled(forceinline=True)
+def _value(header: int, word: int, next_word: int, index: int) -> int:
     width = header >> 28 & 63
-    bit = (index & 63) * width
-    # Positions are clamped, so that not even a forged table reads outside the file.
-    word, shift = min((header >> 34 & (1 << 30) - 1) + (bit >> 6), len(data) - 2), bit & 63
-    both = np.int64(np.uint64(data[word]) >> np.uint64(shift)) | data[word + 1] << 1 << (63 - shift)
-    return (header & (1 << 28) - 1) + (both & (1 << width) - 1)
+    shift = (index & 63) * width & 63
+    bits = np.int64(np.uint64(word) >> np.uint64(shift)) | next_word << 1 << (63 - shift)
+    return (header & (1 << 28) - 1) + (bits & (1 << width) - 1)
+
+
+@compiled(forceinline=True)
+def _get(data: np.ndarray, column: int, index: int) -> int:
+    """Positions are clamped, so that not even a forged table makes this read outside the file."""
+    last = np.uint64(len(data) - 2)
+    header = data[min(np.uint64(column + (index >> 6)), last + ONE)]
+    at = min(np.uint64((header >> 34 & (1 << 30) - 1) + ((index & 63) * (header >> 28 & 63) >> 6)), last)
+    return _value(header, data[at], data[at + ONE], index)
 
 
 @compiled()
 def unpack(data: np.ndarray, column: int, start: int, values: np.ndarray) -> None:
-    for n in range(len(values)):
-        values[n] = _get(data, column, start + n)
+    """`_get` for a range, with each header read once."""
+    last, done = np.uint64(len(data) - 2), 0
+    while done < len(values):
+        first = start + done & 63
+        header, size = (
+            data[min(np.uint64(column + (start + done >> 6)), last + ONE)],
+            min(BLOCK - first, len(values) - done),
+        )
+        for n in range(size):
+            at = min(
+                np.uint64((header >> 34 & (1 << 30) - 1) + ((first + n) * (header >> 28 & 63) >> 6)), last
+            )
+            values[np.uint64(done + n)] = _value(header, data[at], data[at + ONE], first + n)
+        done += size
 
 
 @compiled()
@@ -119,6 +158,11 @@ def predict(
     statistics: np.ndarray,
 ) -> None:
     found, lower = np.empty(len(columns), np.int64), np.empty(len(unigram), np.float32)
+    words, counts, factors = (
+        np.empty(len(lower), np.int64),
+        np.empty(len(lower), np.int64),
+        np.empty_like(lower),
+    )
     for row in range(len(contexts)):
         _walk(data, columns, end_id, contexts[row], found)
         backoff = 1.0  # a word's probability so far is `backoff * lower[word]`
@@ -140,8 +184,26 @@ def predict(
                 continue
             backoff *= handed_down
             scale = np.float32(1 / (UNITS * total * backoff))
-            for at in range(start, stop):
-                word, count = min(_get(data, level[WORD], at), len(unigram) - 1), _get(data, level[COUNT], at)
-                raised = lower[word] + np.float32(count * UNITS - discounts[k, min(count, 3)]) * scale
-                boosts[row, k - 1, word] = math.log(raised / lower[word])
-                lower[word] = raised
+            unpack(data, level[WORD], start, words[: stop - start])
+            unpack(data, level[COUNT], start, counts[: stop - start])
+            for n in range(stop - start):
+                word = words[n] = min(np.uint64(words[n]), np.uint64(len(unigram) - 1))
+                share = np.float32(counts[n] * UNITS - discounts[k, np.uint64(min(counts[n], 3) & 3)]) * scale
+                factors[n] = np.float32(1) + share / lower[word]
+                lower[word] += share
+            _logarithms(factors[: stop - start])
+            out = boosts[row, k - 1]
+            for n in range(stop - start):
+                out[np.uint64(words[n])] = factors[n]
+
+
+@compiled(error_model="numpy")
+def _logarithms(values: np.ndarray) -> None:
+    """Take logs of positive float32s in place, by a series, which vectorises as a call of `log` does not."""
+    bits = values.view(np.int32)
+    for n in range(len(values)):
+        exponent = np.int32(bits[n] - 0x3F3504F3) >> 23  # the constant is the square root of a half
+        rest = np.int32(bits[n] - (exponent << 23)).view(np.float32)
+        x = (rest - 1.0) / (rest + 1.0)
+        logarithm = exponent * math.log(2) + 2 * x * (1 + x * x * (1 / 3 + x * x * (1 / 5 + x * x * (1 / 7))))
+        bits[n] = np.float32(logarithm).view(np.int32)

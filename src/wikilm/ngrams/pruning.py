@@ -32,8 +32,8 @@ from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
 
 GRADES = 1 << 13
-NGRAM_BYTES, CONTEXT_BYTES = 2.6, 6.0  # about what each takes in the table
-WELL_FILLED = 0.97
+NGRAM_BYTES, CONTEXT_BYTES = 2.5, 5.2  # about what each takes in the table
+WELL_FILLED = 0.9
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ class Part:
     first_level: int
 
 
-def save_part(part: Part, levels: Sequence[Level], frequencies: np.ndarray) -> list[int]:
+def save_part(part: Part, levels: Sequence[Level], words: int) -> list[int]:
     """Grade and save the n-grams, and give the bytes that those of each grade would take."""
     arrays, sizes = [], np.zeros(GRADES)
     for k, level in enumerate(levels, part.first_level):
-        grades, best = _grades(k, level, frequencies), np.zeros(len(level.tokens), np.uint16)
+        grades, best = _grades(k, level, words), np.zeros(len(level.tokens), np.uint16)
         np.maximum.at(best, level.contexts, grades)
         sizes += NGRAM_BYTES * np.bincount(grades, minlength=GRADES)
         sizes += CONTEXT_BYTES * np.bincount(best, minlength=GRADES)
@@ -57,24 +57,18 @@ def save_part(part: Part, levels: Sequence[Level], frequencies: np.ndarray) -> l
     return sizes.astype(int).tolist()
 
 
-def _grades(k: int, level: Level, frequencies: np.ndarray) -> np.ndarray:
-    """What each n-gram is worth: how often it will recur in new text, times the bits that it then saves.
+def _grades(k: int, level: Level, words: int) -> np.ndarray:
+    """What each n-gram is worth for its bytes, on a logarithmic scale.
 
-    That is the weighted difference of Seymore and Rosenfeld (1996), against the word's plain frequency.
+    That is how often it will recur in new text, times a third for each token of context, as the shorter ones
+    already say much. One that needs a context of its own takes three times the room. Ties go to rare words.
+    Only arithmetic that IEEE 754 defines exactly is used, so that every machine keeps the same n-grams.
     """
     counts = level.counts.astype(np.float32)
-    recurring = np.maximum(counts - 1, counts / 4)
-    expected = np.maximum(level.totals, 1).astype(np.float32)[level.contexts] * frequencies[level.words]
-    worth = recurring * (_log2(1 + recurring / expected) + np.float32(1e-9)) * np.float32(WEIGHTS[k])
+    room = 1 + 2 * counts / np.maximum(level.totals, 1).astype(np.float32)[level.contexts]
+    rarity = 1 + np.sqrt(level.words.astype(np.float32) / words)
+    worth = np.maximum(counts - 1, counts / 4) / 3**k / room * rarity
     return (worth.view(np.int32) >> 18).astype(np.uint16)  # a float's leading bits sort as it does
-
-
-WEIGHTS = [1, 1, 0.5, 0.25, 0.125, 0.06]
-
-
-def _log2(values: np.ndarray) -> np.ndarray:
-    """Read off a float32's bits. That is rough, but unlike NumPy's logarithm the same on every machine."""
-    return (values.view(np.int32) - np.float32(1).view(np.int32)).astype(np.float32) / (1 << 23)
 
 
 def write_within(

@@ -132,8 +132,8 @@ def paired(high: np.ndarray, low: np.ndarray) -> np.ndarray:
 def tally(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Sort the keys in place, and give the distinct ones with their counts."""
     keys.sort()
-    starts = np.flatnonzero(_changes(keys))
-    return keys[starts], np.diff(starts, append=len(keys))
+    starts = np.flatnonzero(np.append(_changes(keys), True))
+    return keys[starts[:-1]], np.diff(starts)
 
 
 def sums(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
