@@ -1,7 +1,9 @@
+import re
 import sys
 
 import pytest
 
+from tests.waiting import wait_for
 from wikilm.errors import WikilmError, exit_on_error, printable
 from wikilm.progress import progress, say
 
@@ -34,4 +36,19 @@ def test_a_bar_takes_its_name_for_text(capsys, monkeypatch):
     with progress("{0}[/b]\x1b]0;x\x07", 2, "files") as advance:
         advance(1, NASTY)
     shown = capsys.readouterr().err
-    assert shown.count(r"{0}[/b]\x1b]0;x\x07") > 1 and "\x1b]" not in shown
+    assert r"{0}[/b]\x1b]0;x\x07" in shown and "\x1b]" not in shown
+
+
+def test_quick_work_leaves_no_line(capsys):
+    with progress("filter", 1, "parts") as advance:
+        advance(1)
+    assert capsys.readouterr().err == ""
+
+
+def test_slow_work_reports_even_while_it_stands_still_and_ends_with_its_time(capsys, monkeypatch):
+    monkeypatch.setattr("wikilm.progress.SECONDS_BETWEEN_LINES", 0.2)
+    monkeypatch.setattr("wikilm.progress.SECONDS_WORTH_A_LINE", 0.1)
+    with progress("filter", 2, "parts") as advance:
+        wait_for(lambda: "filter: 0 of 2 parts" in capsys.readouterr().err)
+        advance(2)
+    assert re.search(r"filter: 2 parts in 0:00:\d\d\n", capsys.readouterr().err)

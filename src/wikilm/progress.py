@@ -1,6 +1,7 @@
 """Progress on stderr: a bar on a terminal, plain lines in a log."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Protocol
 from wikilm.errors import printable
 
 SECONDS_BETWEEN_LINES = 15
+SECONDS_WORTH_A_LINE = 3
 
 
 class Advance(Protocol):
@@ -18,7 +20,7 @@ class Advance(Protocol):
 
 def say(message: str) -> None:
     """Tell the user something, above the bar if there is one."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(f"{printable(message)}\n", end="", file=sys.stderr, flush=True)
 
 
 def brief(number: float) -> str:
@@ -31,17 +33,24 @@ def brief(number: float) -> str:
 
 @contextmanager
 def progress(name: str, total: float | None, unit: str, done: float = 0) -> Iterator[Advance]:
-    """Give a function to call with each amount of work done; `done` is what an earlier run did."""
+    """Give a function to call with each amount of work done; `done` is what an earlier run did.
+
+    Work that takes a moment leaves no line behind.
+    """
     started, done_before, last_note = time.monotonic(), done, ""
 
-    def status() -> str:
-        rate = (done - done_before) / max(time.monotonic() - started, 1e-9)
-        parts = [f"{brief(done)}{f' of {brief(total)}' if total else ''} {unit}", f"{brief(rate)} {unit}/s"]
-        if total and rate and done < total:
+    def status(finished: bool = False) -> str:
+        seconds = time.monotonic() - started
+        rate = (done - done_before) / max(seconds, 1e-9)
+        amount = f"{brief(done)}{f' of {brief(total)}' if total and not finished else ''} {unit}"
+        parts = [f"{amount} in {timedelta(seconds=round(seconds))}" if finished else amount]
+        if rate >= 100:
+            parts.append(f"{brief(rate)} {unit}/s")
+        if total and rate and done < total and not finished:
             parts.append(f"{timedelta(seconds=round((total - done) / rate))} left")
         return ", ".join([*parts, last_note] if last_note else parts)
 
-    with (_bar if sys.stderr.isatty() else _lines)(name, total) as show:
+    with _bar(name, total) if sys.stderr.isatty() else _lines(name, status) as show:
 
         def advance(amount: float, note: str = "") -> None:
             nonlocal done, last_note
@@ -49,7 +58,8 @@ def progress(name: str, total: float | None, unit: str, done: float = 0) -> Iter
             show(done, status())
 
         yield advance
-    say(f"{name}: {status()}")
+    if time.monotonic() - started >= SECONDS_WORTH_A_LINE:
+        say(f"{name}: {status(finished=True)}")
 
 
 @contextmanager
@@ -65,13 +75,16 @@ def _bar(name: str, total: float | None) -> Iterator[Callable[[float, str], None
 
 
 @contextmanager
-def _lines(name: str, total: float | None) -> Iterator[Callable[[float, str], None]]:
-    last = time.monotonic()
+def _lines(name: str, status: Callable[[], str]) -> Iterator[Callable[[float, str], None]]:
+    """Lines come by the clock, so that a slow step is not taken for a hang."""
+    finished = threading.Event()
 
-    def show(done: float, status: str) -> None:
-        nonlocal last
-        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            say(f"{name}: {status}")
+    def report() -> None:
+        while not finished.wait(SECONDS_BETWEEN_LINES):
+            say(f"{name}: {status()}")
 
-    yield show
+    threading.Thread(target=report, daemon=True).start()
+    try:
+        yield lambda done, status: None
+    finally:
+        finished.set()

@@ -4,8 +4,6 @@ A word's probability is its discounted share of the context's count, plus the co
 its probability after the next shorter context. The weight is what the discounts and the pruned n-grams leave.
 """
 
-import os
-import shutil
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,7 +15,7 @@ import numpy as np
 
 from wikilm.errors import WikilmError
 from wikilm.formats.checksums import manifest_fields
-from wikilm.formats.files import MANIFEST, atomic, damaged, read_manifest
+from wikilm.formats.files import MANIFEST, damaged, link, read_manifest
 from wikilm.ngrams.trie import CHILD_START, COUNT, NGRAM_START, TOKEN, TOTAL, UNITS, WORD, Level
 
 FORMAT, VERSION = "counts", 1
@@ -69,11 +67,7 @@ class NgramTable:
     def save(self, folder: Path) -> None:
         """Hard-link the files into another folder, or copy them where that cannot be done."""
         for name in (DATA, MANIFEST):
-            with atomic(folder / name) as temporary:
-                try:
-                    os.link(self.folder / name, temporary)
-                except OSError:
-                    shutil.copyfile(self.folder / name, temporary)
+            link(self.folder / name, folder / name)
 
     @cached_property
     def unigram(self) -> np.ndarray:

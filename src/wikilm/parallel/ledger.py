@@ -1,8 +1,6 @@
 """Finished shards, kept in a scratch folder so that a killed stage resumes from them."""
 
 import json
-import os
-import shutil
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -50,11 +48,7 @@ class Ledger:
             raise WikilmError(
                 f"{source} is gone; run again, and see that all workers share this folder's file system"
             )
-        with files.atomic(destination) as temporary:
-            try:
-                os.link(source, temporary)
-            except OSError:  # another file system, or one without hard links
-                shutil.copyfile(source, temporary)
+        files.link(source, destination)
 
 
 def _checksum(folder: Path, result: object) -> int:
