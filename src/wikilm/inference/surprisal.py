@@ -1,6 +1,7 @@
 """The loss of each token of a text, and from those the surprisal of each of its words."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import torch
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.inference.items import Item, spelling_model
@@ -16,6 +16,7 @@ from wikilm.inference.windows import PADDING, first_with_same_prefix, read_windo
 from wikilm.model.mixture import Model
 
 BIT = math.log(2)  # in nats
+LEAST_LOG = -80  # the exponential of less is subnormal, and slow to compute with
 WORD_COLUMNS = pa.schema(
     {
         "word": pa.string(),
@@ -43,43 +44,49 @@ class Scored:
 def score_items(
     model: Model,
     items: Sequence[Item],
-    predicted: Callable[[Item], list[int]] = lambda item: [],
+    edges: Callable[[Item], list[int]] = lambda item: [],
     on_progress: OnProgress = lambda share: None,
 ) -> Iterator[Scored]:
-    """Whole distributions are slow, so `predicted` names the tokens before which they are needed."""
+    """Entropy and boundary are worked out only before the tokens that `edges` names.
+
+    Most of the time goes to the next token's distribution, so items that start alike share theirs.
+    """
     if not items:
         return
     sequences = [item.context + item.ids for item in items]
-    tokens, starts, firsts = (
-        np.concatenate(sequences),
-        starts_of(sequences),
-        first_with_same_prefix(sequences),
-    )
-    # The position that each item's tokens are predicted from, and the one after its last.
-    before = [slice(end - len(item.ids) - 1, end) for item, end in zip(items, starts[1:], strict=True)]
-    wants_loss, wants_distribution = np.zeros((2, len(tokens)), dtype=bool)
-    for item, span in zip(items, before, strict=True):
-        wants_loss[firsts[span][1:] - 1] = True
-        wants_distribution[firsts[span][predicted(item)]] = True
+    following, firsts = np.roll(np.concatenate(sequences), -1), first_with_same_prefix(sequences)
+    # The positions that each item's tokens are predicted from, and its last.
+    spans = [
+        slice(end - len(item.ids) - 1, end) for item, end in zip(items, starts_of(sequences)[1:], strict=True)
+    ]
+    sharing: dict[int, list[int]] = defaultdict(list)
+    is_edge = np.zeros(len(firsts), dtype=bool)
+    for item, span in zip(items, spans, strict=True):
+        is_edge[firsts[span][edges(item)]] = True
+        for position in range(span.start, span.stop - 1):
+            sharing[firsts[position]].append(position)
+    wanted = is_edge | np.isin(range(len(firsts)), list(sharing))
 
-    following = torch.from_numpy(np.roll(tokens, -1))
-    losses, entropy, boundary = np.zeros((3, len(tokens)))  # for the token after each position
+    losses, entropy, boundary = np.zeros((3, len(firsts)))  # for the token after each position
     for window in read_windows(model, sequences):
-        for at, positions in window.blocks(wants_loss & ~wants_distribution):
-            losses[positions] = window.reading.losses(at, following[positions]).mixture
-        for at, positions in window.blocks(wants_distribution):
-            logs = window.reading.log_probabilities(at)
-            probabilities = logs.exp()
-            losses[positions] = -logs.gather(1, following[positions, None])[:, 0].numpy()
-            if not model.vocabulary.has_words:
-                mass = probabilities @ word_starters(model.vocabulary).to(logs)
-                boundary[positions] = -mass.clamp(1e-30, 1).log().numpy()
-            entropy[positions] = -probabilities.mul_(logs).nansum(dim=1).numpy()
-        on_progress(np.count_nonzero(window.positions != PADDING) / len(tokens))
+        for at, positions in window.blocks(wanted):
+            logs = window.reading.log_probabilities(at).numpy()
+            for position, row in zip(positions, logs, strict=True):
+                losses[sharing[position]] = -row[following[sharing[position]]]
+                if is_edge[position]:
+                    entropy[position], boundary[position] = _entropy_and_boundary(model.vocabulary, row)
+        on_progress(np.count_nonzero(window.positions != PADDING) / len(firsts))
 
-    for item, span in zip(items, before, strict=True):
-        at = firsts[span]
-        yield Scored(losses[at[1:] - 1], spelling_losses(model.vocabulary, item), entropy[at], boundary[at])
+    for item, span in zip(items, spans, strict=True):
+        spelling = spelling_losses(model.vocabulary, item)
+        yield Scored(losses[span][:-1], spelling, entropy[firsts[span]], boundary[firsts[span]])
+
+
+def _entropy_and_boundary(vocabulary: Vocabulary, logs: np.ndarray) -> tuple[float, float]:
+    logs = logs.clip(min=LEAST_LOG)
+    probabilities = np.exp(logs)
+    ends_here = 1 if vocabulary.has_words else min((probabilities * word_starters(vocabulary)).sum(), 1)
+    return -(probabilities * logs).sum(), -math.log(ends_here)
 
 
 def spelling_losses(vocabulary: Vocabulary, item: Item) -> np.ndarray:
@@ -90,16 +97,16 @@ def spelling_losses(vocabulary: Vocabulary, item: Item) -> np.ndarray:
 
 
 @lru_cache(maxsize=16)
-def word_starters(vocabulary: Vocabulary) -> torch.Tensor:
+def word_starters(vocabulary: Vocabulary) -> np.ndarray:
     """Which subwords end the word before them, because they bring a space or end the text."""
     letter = vocabulary.ids_of("a")
     length = len(vocabulary.detokenize(letter))
     after = (vocabulary.detokenize([*letter, token])[length:] for token in range(len(vocabulary)))
-    return torch.tensor([text[:1].isspace() for text in after])
+    return np.array([text[:1].isspace() for text in after])
 
 
 def total_surprisals(model: Model, items: Sequence[Item], on_progress: OnProgress) -> list[float]:
-    """The sum of each item's `word_rows`, in bits, which needs a whole distribution at its end alone."""
+    """The sum of each item's `word_rows`, in bits. The boundaries cancel, but for the last."""
     subwords = not model.vocabulary.has_words
     return [
         (scored.losses.sum() + scored.spelling.sum() + scored.boundary[-1]) / BIT
@@ -119,7 +126,7 @@ def word_rows(
         edges = _word_edges(item)
         boundary = scored.boundary[edges]
         if not model.vocabulary.has_words:
-            starters = word_starters(model.vocabulary).numpy()
+            starters = word_starters(model.vocabulary)
             boundary *= [edge > 0 and (edge == len(item.ids) or starters[item.ids[edge]]) for edge in edges]
         so_far = np.concatenate([[0], np.cumsum(scored.losses + scored.spelling)])[edges] + boundary
         surprisals, entropies = np.diff(so_far).clip(min=0) / BIT, scored.entropy[edges[:-1]] / BIT

@@ -20,7 +20,7 @@ from wikilm.progress import say
 
 Row = dict[str, Any]
 
-CHUNK_WORDS = 50_000  # scored together
+CHUNK_WORDS = 100_000  # scored together
 ROWS_AT_ONCE = 4096
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a number or a lone sign.
 _FORMULA = re.compile(r"(?![-+]?[\d.,]+([eE][-+]?\d+)?\Z)\s*[-+=@]\s*\S")
