@@ -52,8 +52,9 @@ def test_a_made_up_word_costs_more_than_a_common_one(kind):
     assert (made_up["unknown"], common["unknown"]) == (True, False)
 
 
-def test_a_word_sums_its_tokens_and_has_the_entropy_before_its_first():
-    model = model_with("words")
+@pytest.mark.parametrize("kind", ["words", "counts"])
+def test_a_word_sums_its_tokens_and_has_the_entropy_before_its_first(kind):
+    model = model_with(kind)
     before, after = (probabilities_after(model, ids) for ids in ([2, 1, 10], [2, 1, 10, 7]))  # The, sea
     row = model.surprisal("The sea.").to_pylist()[1]
     assert row["surprisal"] == pytest.approx(-math.log2(before[7] * after[8]), rel=1e-5)

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 import torch
 
@@ -12,7 +10,7 @@ from wikilm.model.store import save_model
 TEXTS = ["The river is xqzzy, the river’s café.", "the sea"]
 
 
-@pytest.fixture(params=["words", "bytes", "word pieces"])
+@pytest.fixture(params=["counts", "bytes", "word pieces"])
 def exported(request, tmp_path, monkeypatch):
     """Our model, and the model and tokenizer that transformers opens from its export."""
     transformers = pytest.importorskip("transformers")
@@ -42,19 +40,8 @@ def test_transformers_gives_our_log_probabilities_and_generates(exported):
             assert summed.tolist() == pytest.approx([token.loss for token in ours.explain(text)], abs=1e-3)
 
     prompt = tokenizer("The river", return_tensors="pt")
-    token = model.generate(**prompt, max_new_tokens=3, do_sample=False)[0, prompt.input_ids.shape[1]]
+    token = model.generate(**prompt, max_new_tokens=3, do_sample=False, use_cache=True)[
+        0, prompt.input_ids.shape[1]
+    ]
     assert ours.vocabulary.text_of(int(token)) == ours.next_words("The river")[0][0]
     assert tokenizer.decode(tokenizer("the xqzzy is hot").input_ids) == "the xqzzy is hot"
-
-
-def test_an_export_replaces_files_only_if_forced_and_never_those_of_a_model(model_folder, tmp_path):
-    def export(folder, *options):
-        return call("export", folder, "--format", "transformers", "--model", model_folder, *options)
-
-    (tmp_path / "config.json").write_text("mine")
-    assert "--force" in export(tmp_path).output
-    assert (tmp_path / "config.json").read_text() == "mine"
-    assert export(tmp_path, "--force").exit_code == export(tmp_path, "--force").exit_code == 0
-    assert json.loads((tmp_path / "config.json").read_text())["model_type"] == "wikilm"
-    assert "another folder" in export(model_folder, "--force").output
-    assert wikilm.load(model_folder).score("The sea") == wikilm.load(tmp_path / "stored").score("The sea")

@@ -83,13 +83,15 @@ class CausalLM(PreTrainedModel, GenerationMixin):
         super().__init__(config)
         self.stored = read_model(_stored(config.name_or_path))
         self.network = self.stored.network  # so that `to` moves it
-        self.generation_config.use_cache = False
 
     @classmethod
     def from_pretrained(cls, name: str | Path, *arguments: Any, **options: Any) -> "CausalLM":  # type: ignore[override]
         config = options.get("config") or Config.from_pretrained(name)
         config.name_or_path = name
         return cls(config).eval()
+
+    def generate(self, *arguments: Any, **options: Any) -> Any:
+        return super().generate(*arguments, **options | {"use_cache": False})
 
     def forward(
         self,
