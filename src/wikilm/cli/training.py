@@ -28,8 +28,9 @@ def finish() -> None:
     from wikilm.training.job import Job
 
     with chdir(project()):
-        params = read_params(PARAMS)["train"]
-        job = Job(params, ENCODED, VOCAB, home() / STATE / "finish", pinned_parent(), Code("train").key)
+        blocks = read_params(PARAMS)
+        params, scratch, reserve = blocks["train"], home() / STATE / "finish", blocks["count"].order > 0
+        job = Job(params, ENCODED, VOCAB, scratch, pinned_parent(), Code("train").key, reserve)
         if not (step := job.last_stopped_step()):
             raise WikilmError(
                 "no stopped run has a checkpoint for today's params, data and code; "

@@ -1,7 +1,6 @@
 """Checkpoints: safetensors files, which hold no code, each with a checksum and the run's fingerprint."""
 
 import json
-import shutil
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -14,7 +13,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from wikilm.errors import WikilmError
-from wikilm.formats.files import atomic, remove
+from wikilm.formats.files import atomic, link, remove
 from wikilm.progress import say
 
 VERSION = 1
@@ -135,14 +134,10 @@ class CheckpointStore:
 
     def adopt(self, files: Mapping[int, Path]) -> None:
         """Take checkpoints over from another folder, with no copy where the file system has links."""
-        self.folder.mkdir(parents=True, exist_ok=True)
         for step, file in files.items():
             if not self.path(step).exists():
-                with suppress(FileNotFoundError), atomic(self.path(step)) as temporary:  # its run may move on
-                    try:
-                        temporary.hardlink_to(file)
-                    except OSError:
-                        shutil.copyfile(file, temporary)
+                with suppress(FileNotFoundError):  # its run may have deleted it meanwhile
+                    link(file, self.path(step))
 
 
 def best_checkpoint(scratch: Path) -> Path | None:
