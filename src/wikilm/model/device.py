@@ -14,6 +14,7 @@ from typing import Any
 import torch
 
 from wikilm.errors import WikilmError
+from wikilm.parallel.spinning import share_cores
 from wikilm.progress import say
 
 OLDEST_DRIVER = {"12": 525, "13": 580}  # for each major version of CUDA
@@ -28,6 +29,7 @@ def choose_device() -> torch.device:
 
     Apple's GPU has to be named: it keeps a graph for every shape, and each generated token has a new one.
     """
+    share_cores(torch.get_num_threads())
     name = os.environ.get("WIKILM_DEVICE", "").strip().lower() or "auto"
     if name == "auto":
         return _default_device()
