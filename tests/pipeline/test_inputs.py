@@ -2,16 +2,21 @@ import json
 import os
 import shutil
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from dvc.exceptions import DvcException
 
 import wikilm
 from tests.corpus.words.ready import byte_level
+from tests.model.test_mixture import mixture
+from tests.model.toys import ORIGIN
 from wikilm.cli.commands import wikilm as commands
+from wikilm.model.store import save_model
 from wikilm.pipeline.params import read_params
 from wikilm.pipeline.paths import PARAMS, PARENT, PINNED_TOKENIZER
 
@@ -70,6 +75,20 @@ def test_a_model_is_pinned_under_dvc_with_the_params_that_it_needs_and_can_be_ta
     assert os.listdir("pinned") == [".gitignore"]  # noqa: PTH208
     assert project.run("git", "ls-files", "pinned").split() == ["pinned/.gitignore"]
     assert "No model" in call("start-from", "--off").stdout
+
+
+def test_a_pin_keeps_the_counts_and_the_record_of_trained_articles_also_when_pinned_again(
+    project, call, tmp_path
+):
+    model, article = mixture(tmp_path / "counts"), np.arange(1, 9, dtype=np.uint64)
+    vocabulary = replace(model.vocabulary, trained_on=model.vocabulary.trained_on.extended([article[None]]))
+    save_model(replace(model, vocabulary=vocabulary), tmp_path / "parent", ORIGIN)
+    project.set(count__order=0)
+    assert "count.order is now 4 (it was 0)" in call("start-from", tmp_path / "parent").stdout
+    assert call("start-from", PARENT).exit_code == 0
+    pinned = wikilm.load(PARENT)
+    assert pinned.counts.key == model.counts.key
+    assert pinned.vocabulary.trained_on.includes(article)
 
 
 def test_a_bad_model_gets_one_line_and_changes_nothing(project, call, model_folder, tmp_path):

@@ -8,6 +8,7 @@ from wikilm.errors import WikilmError
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.network import build_network
 from wikilm.model.store import save_model
+from wikilm.ngrams.params import CountParams
 from wikilm.pipeline.paths import PARENT
 from wikilm.pipeline.pins import PARENT_POINTER, check_pins, contradictions, pinned_parent
 from wikilm.training.params import TrainParams
@@ -16,7 +17,11 @@ TRAIN = TrainParams(hidden=16, embedding=8, layers=1, copy_window=64, pair_bits=
 
 
 def blocks(tokenize=None, **train):
-    return {"tokenize": TokenizeParams(**tokenize or {}), "train": replace(TRAIN, **train)}
+    return {
+        "count": CountParams(),
+        "tokenize": TokenizeParams(**tokenize or {}),
+        "train": replace(TRAIN, **train),
+    }
 
 
 @pytest.fixture

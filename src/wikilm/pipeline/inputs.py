@@ -60,10 +60,12 @@ def pin_parent(root: Path, folder: Path) -> Pinned:
     if folder.is_file():
         raise WikilmError(f"{folder} is a file, and a model is a folder; give one such as model/")
     model, origin = read_model(folder), read_origin(folder)
-    with _replacing(root, PARENT, PARENT_POINTER):
-        save_model(model, root / PARENT, origin)  # and so none of the folder's stray files
-        changes = _fit_params(root, blocks)
-        track(root, root / PARENT)
+    with _temporary_folder(root) as draft:  # the model may be the pinned one, which is about to be moved
+        save_model(model, draft / PARENT.name, origin)  # and so none of the folder's stray files
+        with _replacing(root, PARENT, PARENT_POINTER):
+            (draft / PARENT.name).rename(root / PARENT)
+            changes = _fit_params(root, blocks)
+            track(root, root / PARENT)
     description = f"the model {origin.key} ({model.network.config.model}, {len(model.vocabulary):,} tokens)"
     return Pinned(description, changes)
 
@@ -113,26 +115,35 @@ def _fit_params(root: Path, blocks: Blocks) -> list[str]:
 @contextmanager
 def _replacing(root: Path, *paths: Path) -> Iterator[None]:
     """Clear these paths for the block to fill. If it fails, they and the params are put back."""
+    params, cleared = (root / PARAMS).read_bytes(), []
+    with _temporary_folder(root) as aside:
+        try:
+            for path in paths:
+                (root / path).parent.mkdir(exist_ok=True)
+                with suppress(FileNotFoundError):
+                    (root / path).rename(aside / path.name)
+                cleared.append(path)
+            yield
+            git_add(root, PARENT.parent)
+        except BaseException:
+            for path in cleared:
+                remove(root / path)
+                with suppress(FileNotFoundError):
+                    (aside / path.name).rename(root / path)
+            if (root / PARAMS).read_bytes() != params:
+                (root / PARAMS).write_bytes(params)
+            raise
+
+
+@contextmanager
+def _temporary_folder(root: Path) -> Iterator[Path]:
+    """On the project's own disk, so that files move in and out of it at once."""
     (root / STATE).mkdir(exist_ok=True)
-    aside, params = Path(mkdtemp(prefix="unpinned-", dir=root / STATE)), (root / PARAMS).read_bytes()
-    cleared = []
+    folder = Path(mkdtemp(prefix="pinning-", dir=root / STATE))
     try:
-        for path in paths:
-            with suppress(FileNotFoundError):
-                (root / path).rename(aside / path.name)
-            cleared.append(path)
-        yield
-        git_add(root, PARENT.parent)
-    except BaseException:
-        for path in cleared:
-            remove(root / path)
-            with suppress(FileNotFoundError):
-                (aside / path.name).rename(root / path)
-        if (root / PARAMS).read_bytes() != params:
-            (root / PARAMS).write_bytes(params)
-        raise
+        yield folder
     finally:
-        remove(aside)
+        remove(folder)
 
 
 def find_tokenizer(source: str) -> Path:

@@ -76,6 +76,8 @@ def _parent_needs(parent: Path, tokenizer: Path | None, blocks: Blocks) -> dict[
     needs: dict[str, Any] = {"tokenize.mode": rules.mode, "tokenize.lowercase": rules.lowercase}
     if blocks["tokenize"].language != rules.language:
         needs["tokenize.language"] = "auto"  # which follows the parent
+    if not blocks["count"].order and (parent / "counts").exists():
+        needs["count.order"] = read_json(parent / "counts" / MANIFEST).get("order")
     try:
         network = NetworkConfig(**read_json(parent / "config.json"))
     except TypeError as error:
