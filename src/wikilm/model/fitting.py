@@ -21,7 +21,7 @@ from wikilm.progress import progress
 
 NEGATIVES = 47
 UNIFORM_SHARE = 0.1  # of the draws, so that the gate also meets the words that neither model expects
-BATCH, EPOCHS, MOST_STEPS = 128, 3, 600
+BATCH, EPOCHS, MOST_STEPS = 128, 5, 1200
 LEARNING_RATE = 0.02
 
 

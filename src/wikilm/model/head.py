@@ -39,7 +39,10 @@ class Head:
 
     def log_softmax(self, features: Tensor) -> Tensor:
         """[n, words], from features [n, embedding]."""
-        logits = torch.addmm(self.bias, features, self.table.T)
+        if features.is_cpu and torch.backends.mkldnn.is_available():  # on AMD, twice as fast as addmm
+            logits = torch.ops.mkldnn._linear_pointwise(features, self.table, self.bias, "none", [], "")
+        else:
+            logits = torch.addmm(self.bias, features, self.table.T)
         return torch.log_softmax(logits, dim=1, out=logits)
 
 

@@ -28,7 +28,7 @@ FEATURES = {
     "the same for the last two": (0.5, 1.0, 0.2),
     "the same for the last three or more": (0.2, 0.6, 0.2),
 }
-CONTEXT_UNITS, WORD_UNITS = 32, 12
+CONTEXT_UNITS, WORD_UNITS = 16, 12
 
 
 class Gate(nn.Module):

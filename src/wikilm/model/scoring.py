@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 BATCH = 64  # articles read side by side
 WINDOW = 256  # tokens read from each at a time
-CPU_ROWS, GPU_ROWS = 64, 1024  # distributions held at once
+CPU_ROWS, GPU_ROWS = 32, 1024  # distributions held at once; on a CPU they should stay in its cache
 
 
 class Losses(NamedTuple):
