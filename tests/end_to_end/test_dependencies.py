@@ -67,7 +67,9 @@ def test_a_stage_lists_the_code_that_it_imports_and_no_folder_that_it_does_not_u
         ("tracking/live.py", set()),
         ("pipeline/stopping.py", set()),
         ("training/step.py", {"train"}),
-        ("inference/generation.py", {"sample", "report"}),
+        ("inference/generation.py", {"sample"}),
+        ("ngrams/arpa.py", {"count"}),
+        ("corpus/wikitext/cleaner.py", {"ingest"}),
     ],
 )
 def test_an_edit_reruns_only_the_stages_whose_bytes_it_can_change(name, stages):
