@@ -6,7 +6,7 @@ import pytest
 
 from tests.corpus.word_stages import NAMES, build, random_rows
 from tests.model.toys import obvious_scores, toy_network
-from tests.ngrams.tables import table_of
+from tests.ngrams.tables import SlowKneserNey, table_of
 from wikilm.corpus.params import TokenizeParams, VocabParams
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
@@ -129,7 +129,7 @@ def test_the_network_and_the_counts_are_scored_apart_on_the_mixtures_tokens(tmp_
         evaluate(model, tmp_path / "encoded", tmp_path / "vocab", EvaluateParams()).metrics
         for model in (network, with_counts(network, counts, valid, None))
     )
-    chances = np.concatenate([counts.look_up(np.append(2, ids)[None]).smoothed[0, :, -1] for ids in test])
+    chances = np.concatenate(list(map(SlowKneserNey(train, 30, 2).article_probabilities, test)))
     assert mixed["test_ngram_perplexity"] == pytest.approx(math.exp(-np.log(chances).mean()), rel=1e-4)
     assert mixed["test_network_perplexity"] == pytest.approx(alone["test_perplexity"], rel=1e-4)
     assert mixed["test_perplexity"] < mixed["test_network_perplexity"]
