@@ -15,7 +15,7 @@ from wikilm.formats.files import MANIFEST, read_json
 from wikilm.formats.missing_params import WHEN_MISSING
 from wikilm.loading import WORKSPACE, is_model_folder, model_folder
 from wikilm.model.origin import Origin, read_origin
-from wikilm.pipeline.freshness import Blocks, Snapshot, in_brief, workspace_changes
+from wikilm.pipeline.freshness import Blocks, Snapshot, workspace_changes
 from wikilm.pipeline.params import FIELDS
 from wikilm.pipeline.paths import MODEL, REPORT, VALID_SCORES, metrics_of
 from wikilm.progress import say
@@ -174,6 +174,8 @@ class Finder(ExitStack):
         )
         if run and evaluated_alike and not found.scores:
             found.scores = self._scores(run)
+        if run and found.state == OUTDATED:
+            found.notes[0] += f"; that run is {run.info.run_name}"
         return found
 
     def _of_run(self, name: str, run: "Run") -> Candidate:
@@ -208,7 +210,7 @@ def _add_results(
             changes = ["train has run again since evaluate did"]
     if changes:
         found.state = OUTDATED
-        found.notes.append(f"its metrics are an earlier run's: {in_brief(changes, most=1)}")
+        found.notes.append(f"its metrics are an earlier run's: {changes[0]}")
     else:
         found.state, found.params = DONE, _dotted(snapshot.params | snapshot.params_as_run())
         found.report = None if snapshot.changes("report") else at_hand.get(REPORT)
