@@ -103,6 +103,7 @@ def test_the_alias_follows_the_better_model_and_can_be_put_back(project, store):
     assert version.tags["wikilm.commit"] == project.run("git", "rev-parse", "HEAD").strip()
     package = Path(mlflow.artifacts.download_artifacts(CHAMPION))
     assert (package / "report.html").read_bytes() == Path("reports/report.html").read_bytes()
+    assert (package / "artifacts/model/counts").is_dir()
     assert promoted(status=3)["version"] == 2  # and no third
 
     project.set(train__max_steps=3)
@@ -114,6 +115,8 @@ def test_the_alias_follows_the_better_model_and_can_be_put_back(project, store):
 
     assert promoted("models:/wiki/1", "--force")["version"] == 1
     assert served() == first
+    of_the_run = mlflow.pyfunc.load_model(f"runs:/{version.run_id}/model")
+    assert of_the_run.predict({"prompt": ["The river"]}) == second
     assert [model.name for model in store.client.search_registered_models()] == ["wiki"]
 
 

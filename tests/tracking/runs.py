@@ -12,9 +12,11 @@ from urllib.parse import parse_qs, urlsplit
 from tests.training.corpora import job_on, run
 from wikilm.formats.files import write_csv
 from wikilm.inference.language_model import LanguageModel
+from wikilm.model.fitting import with_counts
 from wikilm.model.origin import Origin
 from wikilm.model.store import save_model
-from wikilm.pipeline.paths import HISTORY, MODEL
+from wikilm.ngrams.table import NgramTable
+from wikilm.pipeline.paths import COUNTS, HISTORY, MODEL
 from wikilm.tracking.live import live_run
 
 BLOCKS = {"ingest": {"source": "wiki.xml"}, "filter": {"duplicates": "near"}, "train": {}}
@@ -28,7 +30,8 @@ def train_stage(after=lambda event: None, key="0123abcd", **changes):
     origin = Origin(key, "data", "code", asdict(job.params))
     with live_run(origin, BLOCKS, job.scratch) as tracker:
         trained = run(job, lambda event: (tracker.listen(event), after(event)))
-        save_model(LanguageModel(trained.network, job.vocabulary), MODEL, origin)
+        counts = NgramTable.open(COUNTS) if COUNTS.exists() else None
+        save_model(with_counts(LanguageModel(trained.network, job.vocabulary), counts, []), MODEL, origin)
         write_csv(HISTORY, trained.history)
         tracker.finish(trained.checkpoints)
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 
 import mlflow
@@ -10,9 +11,12 @@ import pytest
 import torch
 
 import wikilm
+from tests.ngrams.tables import table_of
 from tests.projects import wait_for
 from tests.tracking.runs import BLOCKS, artifacts, file_server, only_run, train_stage
+from tests.training.corpora import WORDS, articles
 from tests.windows import windows_files
+from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.formats.files import write_json, write_text
 from wikilm.tracking import live
 from wikilm.tracking.runs import add_to_run, sync
@@ -41,6 +45,8 @@ def test_a_running_run_gives_its_best_checkpoint_to_someone_who_has_nothing_else
     torch.testing.assert_close(dict(model.network.state_dict()), weights, rtol=0, atol=0)
     assert model.generate("w5", 3).startswith("w5 w")
     run = only_run(store)
+    [checkpoint] = Path("mlruns", run.info.run_id).rglob("*.safetensors")
+    assert checkpoint.stat().st_size < 1.01 * Path("model/model.safetensors").stat().st_size
     assert artifacts(store, run, "checkpoints/best") == ["step-000000030.safetensors"]
     assert artifacts(store, run, "checkpoints/last") == []  # it is the same step
     assert run.data.params["filter.duplicates"] == "near"
@@ -162,3 +168,26 @@ def test_a_server_learns_neither_the_home_folder_nor_the_name_of_the_machine(sto
     sent = str(run.to_proto()).encode() + b"".join(server.files.values())
     for private in (home, "adas-laptop", tempfile.gettempdir() + os.sep, str(Path(wikilm.__file__).parent)):
         assert private.encode() not in sent
+
+
+@pytest.mark.parametrize("on_a_server", [False, True])
+def test_a_sweep_stores_its_counts_once_and_each_run_loads_with_them(store, monkeypatch, on_a_server):
+    def stop(event):
+        if isinstance(event, Saved):
+            raise KeyboardInterrupt
+
+    table = table_of(Path("counting"), articles(40, 50, WORDS, 0), Vocabulary.load(Path("data/vocab")))
+    table.save(Path("data/counts"))
+    [largest] = (file.read_bytes() for file in Path("data/counts").glob("[!_]*"))
+    with file_server(store, monkeypatch) if on_a_server else nullcontext() as server:
+        with pytest.raises(KeyboardInterrupt):
+            train_stage(stop, key="stopped")
+        train_stage(key="finished", seed=1)
+        shutil.rmtree("data")
+        for run in connect().runs():
+            assert wikilm.load(run.info.run_id).counts.key == table.key
+    if server:
+        assert [server.files.get(name) for name in server.uploads].count(largest) == 1
+    else:
+        copies = [file for file in Path("mlruns").rglob("*.*") if file.read_bytes() == largest]
+        assert len({file.stat().st_ino for file in copies}) == 1

@@ -18,8 +18,10 @@ from wikilm.formats.files import read_json
 from wikilm.formats.missing_params import WHEN_MISSING
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import LARGEST
+from wikilm.model.fitting import with_counts
 from wikilm.model.origin import Origin
 from wikilm.model.store import WEIGHTS, network_with, save_model
+from wikilm.ngrams.table import NgramTable
 from wikilm.pipeline.paths import COUNTS, find_project
 from wikilm.progress import say
 from wikilm.tracking.packaging import NAME, logged_model
@@ -36,7 +38,7 @@ ATTEMPTS = 3  # a running run may replace a checkpoint while we fetch it
 def download(name: str, folder: Path) -> Path | None:
     """Fetch the model into `folder`, if anything has this name. The caller restores the MLFLOW_ variables."""
     os.environ["MLFLOW_TRACKING_URI"] = tracking_uri()  # all that a models:/ URI goes by
-    with explained(f"cannot fetch {name}", FIX):
+    with explained(f"cannot fetch {name}", FIX), transfer_timeout():
         if name.startswith(("runs:/", "models:/")):
             return _from_mlflow(name, folder)
         if (root := find_project()) and (revisions := Revisions(root)).find(name):
@@ -55,23 +57,21 @@ def _from_mlflow(uri: str, folder: Path) -> Path:
             "cd into the project that trained it, or set MLFLOW_TRACKING_URI"
         )
     source = uri
-    with transfer_timeout():
-        if whole_run := re.fullmatch(f"runs:/([^/]+)(/{NAME})?/?", uri):
-            run = client.get_run(whole_run[1])
-            if not (logged := logged_model(client, run)):
-                return _from_checkpoint(Store(client, run.info.experiment_id), run, folder)
-            source = f"models:/{logged.model_id}"
-        download_artifacts(source, dst_path=str(folder), tracking_uri=client.tracking_uri)
+    if whole_run := re.fullmatch(f"runs:/([^/]+)(/{NAME})?/?", uri):
+        run = client.get_run(whole_run[1])
+        if not (logged := logged_model(client, run)):
+            return _from_checkpoint(Store(client, run.info.experiment_id), run, folder)
+        source = f"models:/{logged.model_id}"
+    download_artifacts(source, dst_path=str(folder), tracking_uri=client.tracking_uri)
     if not (weights := next(folder.rglob(WEIGHTS), None)):
         raise WikilmError(f"{uri} holds no wikilm model; {FIX}")
-    return _with_counts(weights.parent)
+    return _fetch_counts(weights.parent)
 
 
-def _with_counts(folder: Path) -> Path:
+def _fetch_counts(folder: Path) -> Path:
     """Fetch the table that the folder shares with others, if it has only its address."""
     if (address := folder / COUNTS_ADDRESS).exists():
-        with transfer_timeout():
-            download_artifacts(address.read_text("utf-8") + "/", dst_path=str(folder / COUNTS.name))
+        download_artifacts(address.read_text("utf-8") + "/", dst_path=str(folder / COUNTS.name))
         address.unlink()
     return folder
 
@@ -93,8 +93,10 @@ def _from_checkpoint(store: Store, run: Run, folder: Path) -> Path:
     with safe_open(checkpoint, "pt") as file:
         whole = file.metadata()  # version 0.1 sent the optimizer's state too
     model = checkpoint_model(read_weights(checkpoint) if whole else load_file(checkpoint), origin, vocabulary)
+    counts = _fetch_counts(folder / CHECKPOINTS) / COUNTS.name
+    mixture = with_counts(model, NgramTable.open(counts) if counts.exists() else None, articles=[])
     step = int(checkpoint.stem.removeprefix("step-"))
-    save_model(model, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
+    save_model(mixture, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
     say(f"note: {run.info.run_name} has no finished model, so this is its best checkpoint, of step {step:,}")
     return folder / NAME
 
