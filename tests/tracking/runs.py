@@ -30,8 +30,10 @@ def train_stage(after=lambda event: None, key="0123abcd", **changes):
     origin = Origin(key, "data", "code", asdict(job.params))
     with live_run(origin, BLOCKS, job.scratch) as tracker:
         trained = run(job, lambda event: (tracker.listen(event), after(event)))
-        counts = NgramTable.open(COUNTS) if COUNTS.exists() else None
-        save_model(with_counts(LanguageModel(trained.network, job.vocabulary), counts, []), MODEL, origin)
+        model = LanguageModel(trained.network, job.vocabulary)
+        save_model(
+            with_counts(model, NgramTable.open(COUNTS), []) if COUNTS.exists() else model, MODEL, origin
+        )
         write_csv(HISTORY, trained.history)
         tracker.finish(trained.checkpoints)
 

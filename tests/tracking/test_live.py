@@ -144,17 +144,14 @@ def test_evaluating_again_updates_the_run_and_a_new_model_gets_no_old_results(st
     assert "test_perplexity" not in store.find("another").data.metrics
 
 
-def test_a_last_checkpoint_is_kept_only_while_it_is_later_than_the_best(store):
+def test_a_last_checkpoint_is_kept_only_while_it_is_later_than_the_best(store, monkeypatch):
+    monkeypatch.setattr("wikilm.tracking.uploads.read_weights", lambda path: {})
     outbox = Outbox(store, run := store.client.create_run(store.experiment))
-    for step in "1234":
-        write_text(Path(f"step-{step}.safetensors"), step)
     for best, last, kept in (("1", "2", "12"), ("1", "3", "13"), ("4", "4", "4")):
-        outbox.put_checkpoints(
-            {"best": Path(f"step-{best}.safetensors"), "last": Path(f"step-{last}.safetensors")}
-        )
+        outbox.put_checkpoints({"best": Path(f"{best}.safetensors"), "last": Path(f"{last}.safetensors")})
         outbox.send()
         files = Path("mlruns", run.info.run_id).rglob("*.safetensors")
-        assert "".join(sorted(file.read_text() for file in files)) == kept
+        assert "".join(sorted(file.stem for file in files)) == kept
 
 
 def test_a_server_learns_neither_the_home_folder_nor_the_name_of_the_machine(store, monkeypatch):

@@ -19,6 +19,7 @@ from wikilm.formats.missing_params import WHEN_MISSING
 from wikilm.inference.language_model import LanguageModel
 from wikilm.model.catalog import LARGEST
 from wikilm.model.fitting import with_counts
+from wikilm.model.mixture import Model
 from wikilm.model.origin import Origin
 from wikilm.model.store import WEIGHTS, network_with, save_model
 from wikilm.ngrams.table import NgramTable
@@ -92,11 +93,13 @@ def _from_checkpoint(store: Store, run: Run, folder: Path) -> Path:
     origin, vocabulary = Origin(**read_json(folder / ORIGIN)), Vocabulary.load(folder / VOCABULARY)
     with safe_open(checkpoint, "pt") as file:
         whole = file.metadata()  # version 0.1 sent the optimizer's state too
-    model = checkpoint_model(read_weights(checkpoint) if whole else load_file(checkpoint), origin, vocabulary)
+    weights = read_weights(checkpoint) if whole else load_file(checkpoint)
+    model: Model = checkpoint_model(weights, origin, vocabulary)
     counts = _fetch_counts(folder / CHECKPOINTS) / COUNTS.name
-    mixture = with_counts(model, NgramTable.open(counts) if counts.exists() else None, articles=[])
+    if counts.exists() and (table := NgramTable.open(counts)):
+        model = with_counts(model, table, articles=[])  # with the gate that it has before it is fitted
     step = int(checkpoint.stem.removeprefix("step-"))
-    save_model(mixture, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
+    save_model(model, folder / NAME, replace(origin, key=f"{origin.key}@{step}"))
     say(f"note: {run.info.run_name} has no finished model, so this is its best checkpoint, of step {step:,}")
     return folder / NAME
 
