@@ -35,8 +35,8 @@ def main() -> None:
         create_project(root := Path(folder))
         apply_recipe(root, "wikitext2-quick")
         source = {"ingest.source": str(data.resolve() / "wikitext-2")}
-        set_params(root / PARAMS, SHORT | source | {"train.eval_tokens": 1})
-        run_stages(root, "ingest", "tokenize", "vocab", "encode", "train")  # which also compiles
+        set_params(root / PARAMS, SHORT | source | {"train.max_steps": 2})
+        run_stages(root, "ingest", "tokenize", "vocab", "encode", "count", "train")  # which also compiles
         set_params(root / PARAMS, SHORT)
         alone, model = run_stages(root, "train", "evaluate")
         with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:

@@ -1,8 +1,7 @@
-"""Training speed beside the plain script's on WikiText-2, the wait for data, and memory against corpus size.
+"""Training speed beside the plain script's, its share of the machine's rate, and memory against corpus size.
 
-Both have an embedding of 128, 256 hidden units, the same vocabulary, batches of 32 x 32 and the same
-threads; ours is timed without the copy head, pairs and topic, and with them.
-They take turns, so that a change in load falls on both.
+All have the same vocabulary, batches of 32 x 32 and the same threads. They take turns, so that a change in
+load falls on all. The corpus is WikiText-2, or with --project that project's encoded text.
 """
 
 import multiprocessing
@@ -25,25 +24,28 @@ from benchmarks.plain import BATCH, EMBEDDING, HIDDEN, SEQ_LEN
 from benchmarks.recipes import encode_wikitext, plain_script
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.formats.id_shards import Split, write_encoded
-from wikilm.training.batches import WINDOW_TOKENS, BatchLoader, ShuffledText
+from wikilm.pipeline.paths import ENCODED, VOCAB
+from wikilm.training.batches import BatchLoader, ShuffledText
 from wikilm.training.hardware import World, cpu_has_bf16
 from wikilm.training.job import Event, Logged
 from wikilm.training.params import TrainParams
 from wikilm.training.step import Trainer
+from wikilm.training.timing import time_training
 from wikilm.training.train import train
 
 CPU = torch.device("cpu")
-OURS = TrainParams(hidden=HIDDEN, embedding=EMBEDDING, batch=BATCH, seq_len=SEQ_LEN, precision="fp32")
+DEFAULT = TrainParams(batch=BATCH, seq_len=SEQ_LEN, precision="fp32")
+PLAIN = replace(
+    DEFAULT, hidden=HIDDEN, embedding=EMBEDDING, negatives=512, copy_window=0, pair_bits=0, topic_span=0
+)
 ROUNDS, OUR_STEPS, PLAIN_STEPS = 8, 20, 1
 SHARD_TOKENS = 2_000_000
 
 
-def time_rounds(
-    params: TrainParams, encoded: Path, vocab: Path, window: int
-) -> Iterator[tuple[float, float]]:
+def time_rounds(params: TrainParams, encoded: Path, vocab: Path) -> Iterator[tuple[float, float]]:
     """For each round of steps, the seconds that a step took and those that it waited for data."""
     text, steps = ShuffledText(Split.open(encoded, "train"), params.seed), (ROUNDS + 1) * OUR_STEPS
-    with BatchLoader(text, params, CPU, range(steps), window) as source:
+    with BatchLoader(text, params, CPU, range(steps), OUR_STEPS * params.step_tokens) as source:
         trainer, batches = Trainer(params, Vocabulary.load(vocab), World(CPU)), enumerate(source)
         for _ in range(ROUNDS + 1):
             started = asked = time.perf_counter()
@@ -55,55 +57,54 @@ def time_rounds(
             yield (asked - started) / OUR_STEPS, waited / OUR_STEPS
 
 
-def products(embedding: int, scored_words: int, output_width: int) -> int:
-    """Floating-point operations of a step's matrix products, forward and backward, the optimiser's aside."""
-    projection = HIDDEN * output_width if output_width != HIDDEN else 0
+def products(hidden: int, embedding: int, scored_words: int, output_width: int) -> int:
+    """Floating-point operations of the LSTM's and the softmax's products in a step, forward and backward."""
+    projection = hidden * output_width if output_width != hidden else 0
     return (
-        6 * BATCH * SEQ_LEN * (4 * HIDDEN * (embedding + HIDDEN) + projection + scored_words * output_width)
+        6 * BATCH * SEQ_LEN * (4 * hidden * (embedding + hidden) + projection + scored_words * output_width)
     )
 
 
-def product_rate() -> float:
-    """The machine's best rate at one large fp32 matrix product."""
-    left, right, out = torch.randn(3, 2048, 2048)
+def product_rate(dtype: torch.dtype) -> float:
+    """The machine's best rate at one large matrix product."""
+    left, right, out = torch.randn(3, 2048, 2048, dtype=dtype)
     return 2 * 2048**3 / min(timeit.repeat(lambda: torch.mm(left, right, out=out), number=1, repeat=5))
 
 
 def compare_speed(encoded: Path, vocab: Path) -> None:
-    variants = {
-        "wikilm, fp32": (OURS, WINDOW_TOKENS),
-        "the same, reading from the memory map every 20 steps": (OURS, 20 * OURS.step_tokens),
-        "with the copy head": (replace(OURS, copy_window=4096), WINDOW_TOKENS),
-        "with pairs and the topic too": (
-            replace(OURS, copy_window=4096, pair_bits=18, topic_span=100),
-            WINDOW_TOKENS,
-        ),
-    }
+    variants = {"wikilm with the same LSTM, fp32": PLAIN, "the default model, fp32": DEFAULT}
+    rates = {"fp32": product_rate(torch.float32)}
     if cpu_has_bf16():
-        variants["wikilm, bf16"] = replace(OURS, precision="bf16"), WINDOW_TOKENS
+        variants["the default model, bf16"] = replace(DEFAULT, precision="bf16")
+        rates["bf16"] = product_rate(torch.bfloat16)
     plain, parts = plain_script(encoded, vocab), Counter[str]()
-    rounds = [time_rounds(params, encoded, vocab, window) for params, window in variants.values()]
+    rounds = [time_rounds(params, encoded, vocab) for params in variants.values()]
     measured = []
     for timings in islice(zip(*rounds, strict=True), 1, None):  # the first round warms up
         measured.append(timings)
         parts.update(plain.time_steps(PLAIN_STEPS))
-    plain_step, rate = parts.total() / ROUNDS, product_rate()
+    plain_step = parts.total() / ROUNDS
 
-    def row(name: str, step: float, waited: float, operations: int) -> str:
-        speed = f"{OURS.step_tokens / step:,.0f} | {plain_step / step:.1f}x"
-        return f"| {name} | {speed} | {operations / step / rate:.0%} | {waited / step:.2%} |"
+    def row(name: str, step: float, waited: float, operations: int, precision: str) -> str:
+        shares = " | ".join(f"{operations / step / rates[kind]:.0%}" for kind in ("fp32", precision))
+        speed = f"{BATCH * SEQ_LEN / step:,.0f} | {plain_step / step:.1f}x"
+        return f"| {name} | {speed} | {shares} | {waited / step:.2%} |"
 
+    said = " and ".join(f"{rate / 1e9:.0f} GFLOP/s in {kind}" for kind, rate in rates.items())
+    print(f"{torch.get_num_threads()} thread(s); a large matrix product runs at {said}\n")
+    print("| | tokens/s | speed-up | share of the fp32 rate | of its own type's | data wait |")
+    print("| --- " * 6 + "|")
+    operations = products(HIDDEN, EMBEDDING, plain.output.out_features, HIDDEN)
+    print(row("plain script", plain_step, parts["batch"] / ROUNDS, operations, "fp32"))
+    for (name, params), (step, waited) in zip(variants.items(), np.mean(measured, axis=0), strict=True):
+        width = params.embedding or params.hidden
+        print(
+            row(name, step, waited, products(params.hidden, width, params.negatives, width), params.precision)
+        )
+    speed = time_training(TrainParams(), encoded, vocab, seconds=3)
     print(
-        f"{torch.get_num_threads()} thread(s); a large fp32 matrix product runs at {rate / 1e9:.0f} GFLOP/s\n"
+        f"\nA default step with the wide copy window takes {speed.wide_step / speed.step:.1f} times as long."
     )
-    print("| | tokens/s | speed-up | share of that rate | data wait |\n| --- | --- | --- | --- | --- |")
-    words = plain.output.out_features
-    print(row("plain script", plain_step, parts["batch"] / ROUNDS, products(EMBEDDING, words, HIDDEN)))
-    for (name, (params, _)), (step, waited) in zip(variants.items(), np.mean(measured, axis=0), strict=True):
-        width = params.embedding or HIDDEN
-        print(row(name, step, waited, products(width, params.negatives, width)))
-    if not cpu_has_bf16():
-        print("\nThis processor has no bf16.")
     print("\n| part of the plain script's step | share |\n| --- | --- |")
     for part, seconds in parts.most_common():
         print(f"| {part} | {seconds / parts.total():.1%} |")
@@ -112,7 +113,7 @@ def compare_speed(encoded: Path, vocab: Path) -> None:
 def peak_memory(encoded: Path, vocab: Path, scratch: Path) -> float:
     """Of a short run whose steps are large enough to pass through several windows."""
     params = TrainParams(
-        hidden=8, negatives=8, batch=64, accumulate=8, seq_len=64, max_steps=200, eval_tokens=1
+        hidden=8, copy_window=0, negatives=8, batch=64, accumulate=8, seq_len=64, max_steps=200, eval_tokens=1
     )
     events: list[Event] = []
     train(params, encoded, vocab, scratch, events.append)
@@ -134,10 +135,14 @@ def compare_memory(vocab: Path, work: Path) -> None:
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--only", choices=["speed", "memory"])
+    parser.add_argument("--project", type=Path)
     arguments = parser.parse_args()
     os.environ["WIKILM_DEVICE"] = "cpu"  # benchmarks.gpu is for GPUs
     with tempfile.TemporaryDirectory() as folder:
-        encoded, vocab = encode_wikitext(arguments.data, Path(folder))
+        root = arguments.project
+        encoded, vocab = (
+            (root / ENCODED, root / VOCAB) if root else encode_wikitext(arguments.data, Path(folder))
+        )
         if arguments.only != "speed":
             compare_memory(vocab, Path(folder))
         if arguments.only != "memory":
