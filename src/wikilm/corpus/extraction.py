@@ -102,7 +102,8 @@ def write_database(spools: Iterable[Spool], folder: Path) -> int:
 
 def extract(job: Job) -> Tally:
     stored = job.ledger.once(job.entry, partial(_write_shard, job))
-    return Tally(**stored | {name: Counter(stored[name]) for name in COUNTERS})
+    stored.update({name: Counter(stored[name]) for name in COUNTERS})
+    return Tally(**stored)
 
 
 def _read(chunk: Chunk | Spool, file: SourceFile) -> Iterator[Found]:

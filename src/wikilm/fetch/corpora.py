@@ -69,7 +69,7 @@ def _only_client(partial: Path, login: tuple[str, str] | None) -> Iterator[Clien
     except filelock.Timeout:
         raise WikilmError(f"another `wikilm fetch` is downloading into {partial}; wait for it") from None
     with lock, requests.Session() as session:
-        session.auth = login and (login[0].encode(), login[1].encode())
+        session.auth = requests.auth.HTTPBasicAuth(*(part.encode() for part in login)) if login else None
         yield Client(session)
 
 

@@ -60,7 +60,7 @@ def read_shard(path: Path) -> "pa.Table":
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    stored = pa.BufferReader(path.read_bytes())  # so that only a fault of the disk is an OSError
+    stored = pa.BufferReader(path.read_bytes())  # so that only an error of the disk is an OSError
     try:
         shard = pq.ParquetFile(stored, page_checksum_verification=True)
         table = shard.read(use_threads=False)

@@ -159,6 +159,10 @@ def test_a_binary_file_is_not_text(lines_of):
         lines_of(bytes(range(256)))
 
 
+def test_one_stray_control_character_does_not_make_a_short_text_binary(lines_of):
+    assert lines_of("The mill stood.\0\nIt fell.") == ["The mill stood.\0", "It fell."]
+
+
 def test_only_line_feeds_and_returns_end_a_line(lines_of):
     assert lines_of("a\u2028b\x85c\x0cd") == ["a\u2028b\x85c\x0cd"]
 

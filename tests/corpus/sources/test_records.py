@@ -143,7 +143,7 @@ def test_prose_that_starts_like_an_array_stays_prose(ingested, prose):
         ('["A", "Text."]\n["B", "More."]', "several arrays of strings"),
         ('{"title": ["A"], "text": ["Text.", "More."]}', r"different lengths \('title' 1, 'text' 2\)"),
         ('{"content": {"heading": "A", "story": "Text."}}', "ingest.text_field"),
-        ('// Saved in May\n["Text.", "More."]', "JSON at line 1"),
+        ('// Saved in May\n["Text.", "More."]', "JSON at line 1: Expecting value at '// Saved in May'"),
         ('{"chat": [{"content": "Hi."}]}\n' * 2, "fields: 'chat'"),
         ('{"text": ' + "[" * 100_000, "nested too deeply"),
         ('{"text": "' + "a" * 600_000 + '"}', "JSON value of more than.*JSON Lines"),

@@ -41,7 +41,7 @@ class Content:
     def is_binary(self) -> bool:
         sample = self.opening[:4096]
         odd = len(_CONTROL.findall(sample)) + sample[:-1].count("\ufffd") * ("utf-16" in self.encoding)
-        return odd > len(sample) / 50 or sample.startswith(("%PDF-", "{\\rtf"))
+        return odd > 1 + len(sample) / 50 or sample.startswith(("%PDF-", "{\\rtf"))
 
     def text(self) -> Iterator[str]:
         """Yield the text in stretches, with "\\n" for each line end."""

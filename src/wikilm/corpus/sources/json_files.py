@@ -104,10 +104,11 @@ def _as_damage(error: ValueError, line: int, held: int) -> Damaged:
             "save it as JSON Lines, an article a line, as pandas does with orient='records', lines=True",
         )
     within = line + error.doc.count("\n", start, error.pos)
-    cause = error.msg.removesuffix(" at")
+    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]  # such as a comment or a code fence
+    cause = error.msg.removesuffix(" at") + (f" at {found!r}" if found else "")
     # A line that lacks its end is noticed only in the next.
-    place = line if within <= line + 1 else within
-    return Damaged(f"is cut short or corrupt (JSON at line {place}: {cause})", "correct that line")
+    first = line if within <= line + 1 else within
+    return Damaged(f"is cut short or corrupt (JSON at line {first}: {cause})", "correct that line")
 
 
 def _wrapped_rows(value: Record, fields: Fields, one_of_many: bool) -> list[Record | Skipped]:

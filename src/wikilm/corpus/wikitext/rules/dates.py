@@ -13,8 +13,8 @@ from wikilm.corpus.wikitext.rules.numbers import read_integer, roman
 
 _USES = ("format", "stand-alone")  # of a month's name: within a date, and on its own
 # The dates that {{#time:}} reads, beside those of ISO 8601.
-_DATE_FORMS = ("%Y", "%Y-%m", "%Y-%m-%d", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%Y", "%Y/%m/%d", "%Y%m%d%H%M%S")
-_DATE_FORMS += ("%d %B %Y", "%B %d %Y", "%B %Y", "%d %b %Y", "%b %d %Y", "%b %Y")
+_DATE_FORMS = ["%Y", "%Y-%m", "%Y-%m-%d", "%d.%m.%Y", "%d-%m-%Y", "%m/%d/%Y", "%Y/%m/%d", "%Y%m%d%H%M%S"]
+_DATE_FORMS += ["%d %B %Y", "%B %d %Y", "%B %Y", "%d %b %Y", "%b %d %Y", "%b %Y"]
 # Its codes as CLDR's patterns, and those that need no language as strftime's.
 _CLDR_CODES = pairs(
     "Y yyyy, y yy, n M, m MM, M LLL, F LLLL, xg MMMM, j d, d dd, D ccc, l cccc, g h, h hh, G H"
