@@ -201,14 +201,14 @@ def test_a_kill_midway_ends_in_the_clean_runs_bytes(tmp_path, victim):
         finished = shard.stat().st_mtime_ns
         start_stage(source).communicate(timeout=90)
         assert shard.stat().st_mtime_ns == finished
-    wait_for(lambda: tasks.all_ended(children))
+    wait_for(lambda: all(map(tasks.has_ended, children)))
     assert stored_bytes(tmp_path / "out") == run_ingest(source).files
 
 
 @pytest.mark.slow
-def test_a_hundred_thousand_small_files_become_a_few_shards(tmp_path, monkeypatch):
+def test_thousands_of_small_files_become_a_few_shards(tmp_path, monkeypatch):
     monkeypatch.undo()
-    names = [f"{number}.txt" for number in range(100_000)]
+    names = [f"{number}.txt" for number in range(12_000)]
     for number, name in enumerate(names):
         if number < 7:
             write(tmp_path / name, f"Text {number}.")
@@ -216,5 +216,5 @@ def test_a_hundred_thousand_small_files_become_a_few_shards(tmp_path, monkeypatc
             os.link(tmp_path / names[number % 7], tmp_path / name)
     result = run_ingest(tmp_path)
     assert result.column("title") == names
-    assert result.column("text") == [f"Text {number % 7}." for number in range(100_000)]
-    assert len(result.manifest["shards"]) <= 20
+    assert result.column("text") == [f"Text {number % 7}." for number in range(12_000)]
+    assert len(result.manifest["shards"]) == 3

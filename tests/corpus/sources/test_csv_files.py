@@ -69,6 +69,10 @@ def test_a_tsv_file_without_quoting_keeps_its_quotation_marks(ingested, texts, s
     assert ingested(content).column("text") == texts
 
 
+def test_tabs_at_the_ends_of_rows_do_not_pass_for_quoting(ingested):
+    assert ingested('title\ttext\nA\t"Go\t\nB\tOn\t\nC\t9"\t\n').column("text") == ['"Go', "On", '9"']
+
+
 @pytest.mark.parametrize("text", ['"Go," she said.', "One.\nTwo.", "One.\n\tTwo.", "A\ttab."])
 def test_a_tsv_file_whose_quoting_starts_late_loses_it(ingested, text):
     texts = ["The mill stood by the weir."] * 2000 + [text, "Last."]

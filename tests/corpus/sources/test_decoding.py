@@ -134,6 +134,11 @@ def test_a_large_dump_is_read_in_the_encoding_named_or_declared(tmp_path, small_
     assert run_ingest(source, encoding="auto" if declared else encoding).column("text") == texts
 
 
+def test_a_declaration_of_windows_1252_is_believed(ingested):
+    xml = '<?xml version="1.0" encoding="windows-1252"?>' + dump_of(["Baþkenti."])
+    assert ingested(xml.encode("cp1252")).column("text") == ["Baþkenti."]
+
+
 @pytest.mark.parametrize("name", ["utf-8", "ascii", "utf-16"])
 def test_a_file_that_is_not_in_the_named_encoding_is_an_error(tmp_path, name):
     with pytest.raises(WikilmError, match=rf"notes .*not {name}.*ingest\.encoding"):

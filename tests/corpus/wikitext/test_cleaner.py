@@ -71,7 +71,7 @@ def test_inline_markup_leaves_what_a_reader_sees(wikitext, prose):
         ("* {{x}} – a mill\n* {{y}}.\n* {{z}} (UK)", "a mill"),
     ],
 )
-def test_punctuation_is_mended_around_what_was_dropped(wikitext, prose):
+def test_punctuation_is_repaired_around_what_was_dropped(wikitext, prose):
     assert clean(wikitext) == prose
 
 

@@ -144,12 +144,12 @@ def _shows_quoting(lines: Iterator[str], layout: Layout) -> bool | None:
     for line in lines:
         cells = line.rstrip("\n").split(layout.separator)
         quoted = [cell for cell in cells if '"' in cell]
-        if any(map(_DOUBLED_QUOTE.match, quoted)) or (quoted and len(cells) > width):
+        if any(map(_DOUBLED_QUOTE.match, quoted)) or (quoted and _has_content(cells[width:])):
             return True
         if any(map(_OPEN_QUOTE.fullmatch, quoted)):  # do rows follow, or the rest of this cell?
             votes = 0
             for following in filter(str.strip, lines):
-                votes += 1 if following.lstrip().count(layout.separator) == width - 1 else -1
+                votes += 1 if following.lstrip().count(layout.separator) >= width - 1 else -1
                 if '"' in following:
                     break
             return votes < 0 or width == 1
@@ -202,9 +202,8 @@ def _without_known_columns(samples: dict[str, list[list[str]]], lines: list[str]
         for separator, rows in samples.items():
             wide = above < len(rows) and len(rows[above]) > 1 and _are_as_wide(rows[above + 1 :], rows[above])
             if wide and re.search(rf"{re.escape(separator)}\S", lines[above]):
-                return _with_quirks(
-                    Layout(separator, above, tuple(rows[above])), rows[above + 1 :], lines[above]
-                )
+                layout = Layout(separator, above, tuple(rows[above]))
+                return _with_quirks(layout, rows[above + 1 :], lines[above])
     name = re.fullmatch(r'"?(\w+)"?\s*', lines[0]) if len(lines) > 1 else None
     return Layout(",", 0, (name[1],), width=1) if name else None
 

@@ -32,9 +32,9 @@ class Content:
     def __init__(self, stored: Blocks, encoding: str = "auto") -> None:
         self.compression, blocks = decompress(stored)
         self.head, self.blocks = peek(blocks, HEAD)
-        self._guessed = encoding == "auto"
+        self._guessed = encoding == "auto" and not _DECLARES_CODE_PAGE.match(self.head)
         sample = early if (early := self.head[: HEAD - 4]).isascii() else self.head  # not half a letter alone
-        self.encoding = _detect(sample) if self._guessed else codecs.lookup(encoding).name
+        self.encoding = _detect(sample) if encoding == "auto" else codecs.lookup(encoding).name
         self.is_utf8 = self.encoding in ("ascii", "utf-8", "utf-8-sig")
         self.opening = self.head.decode(self.encoding, "replace").lstrip("\ufeff").replace("\r", "\n")
 
@@ -60,9 +60,7 @@ class Content:
         """Nearly any bytes pass for any code page, so that they decode proves nothing."""
         as_utf8 = text.encode(self.encoding, "replace").decode(errors="replace").strip("\ufffd")
         if not as_utf8.isascii() and "\ufffd" not in as_utf8:
-            raise Damaged(
-                f"is in UTF-8, not {self.encoding}", "save all files alike, and set ingest.encoding"
-            )
+            raise Damaged(f"is in UTF-8, not {self.encoding}", "save all alike, and set ingest.encoding")
         if self._guessed and self.encoding == "cp1252" and (words := " ".join(_TELLING.findall(text))):
             import chardet
 

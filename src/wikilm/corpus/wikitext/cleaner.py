@@ -26,8 +26,13 @@ from wikilm.corpus.wikitext.templates import Templates
 MAX_CHARACTERS = 4_000_000  # about twice what MediaWiki lets anyone save
 FILE, TEMPLATE, CATEGORY = 6, 10, 14
 # The English names of namespaces, which every wiki accepts. Each has its talk pages under the next number.
-CANONICAL = {"user": 2, "project": 4, "wikipedia": 4, "file": FILE, "image": FILE, "mediawiki": 8}
-CANONICAL |= {
+CANONICAL = {
+    "user": 2,
+    "project": 4,
+    "wikipedia": 4,
+    "file": FILE,
+    "image": FILE,
+    "mediawiki": 8,
     "template": TEMPLATE,
     "help": 12,
     "category": CATEGORY,
