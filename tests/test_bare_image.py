@@ -12,10 +12,11 @@ for package in ("corpus", "model", "training", "evaluation"):
     for module in pkgutil.walk_packages(folders, f"wikilm.{package}."):
         __import__(module.name)
 import wikilm
-print(wikilm.load(sys.argv[1]).generate("The river"))
+model = wikilm.load(sys.argv[1])
+print(*model.surprisal(model.generate("The river"))["word"])
 """
 
 
-def test_the_library_imports_and_writes_with_only_a_cluster_images_packages(model_folder):
+def test_the_library_imports_writes_and_scores_with_only_a_cluster_images_packages(model_folder):
     result = subprocess.run([sys.executable, "-c", SCRIPT, model_folder], capture_output=True, text=True)
     assert result.stdout.startswith("The river"), result.stderr

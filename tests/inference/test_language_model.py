@@ -118,6 +118,16 @@ def test_a_prefix_is_completed_by_the_words_that_start_with_it():
     assert model.next_words("The river", prefix="<") == []
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("text", ["", "The"])
+def test_any_vocabulary_completes_a_word_at_the_start_and_later(kind, text):
+    assert {"is", "tea"} & {
+        word for prefix in "it" for word, _ in model_with(kind).next_words(text, None, prefix)
+    }
+    with pytest.raises(WikilmError, match="one word"):
+        model_with(kind).next_words(text, prefix="the riv")
+
+
 def test_subwords_are_completed_to_whole_words():
     model = model_with("bytes")
     completed = dict(model.next_words("The", top=None, prefix="riv"))

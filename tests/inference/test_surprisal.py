@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.inference.models import KINDS, model_with, probabilities_after
 from tests.model.toys import SHAPES, WORDS, toy_model
-from wikilm.inference import windows
+from wikilm.inference import batching
 from wikilm.inference.items import encode_item
 from wikilm.inference.surprisal import total_surprisals
 
@@ -95,7 +95,7 @@ def test_neither_the_other_texts_nor_the_batch_change_a_score(shape, monkeypatch
     texts = [" ".join(random.choice(WORDS[:3], length)) for length in (*random.integers(1, 9, 12), 40, 300)]
     alone = np.concatenate([model.surprisal(text)["surprisal"] for text in texts])
     np.testing.assert_allclose(model.surprisal(texts)["surprisal"], alone, atol=1e-3)
-    monkeypatch.setattr(windows, "BATCH_TOKENS", 100)
-    monkeypatch.setattr(windows, "WINDOW", 7)
+    monkeypatch.setattr(batching, "BATCH_TOKENS", 100)
+    monkeypatch.setattr(batching, "WINDOW", 7)
     backwards = model.surprisal(texts[::-1]).sort_by([("item", "descending")])
     np.testing.assert_allclose(backwards["surprisal"], alone, atol=1e-3)

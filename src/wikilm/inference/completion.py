@@ -5,11 +5,13 @@ from collections import defaultdict
 import numpy as np
 import regex
 
-from wikilm.inference.items import encode_item
-from wikilm.inference.windows import distributions, starts_of
+from wikilm.errors import WikilmError
+from wikilm.inference.batching import distributions, starts_of
+from wikilm.inference.items import added_texts, encode_item
 from wikilm.model.mixture import Model
 
 BEAM = 32  # unfinished words that are followed at once
+LONGEST_PREFIX = 100  # characters
 LONGEST_ENDING = 8  # subwords after the prefix
 _GOES_ON = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
@@ -17,11 +19,13 @@ _GOES_ON = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 def next_words(model: Model, text: str, top: int | None, prefix: str) -> list[tuple[str, float]]:
     vocabulary, item = model.vocabulary, encode_item(model.vocabulary, text)
     context, prefix = item.context + item.ids, vocabulary.restyle(prefix)
-    texts = [vocabulary.text_of(token) for token in range(len(vocabulary))]
+    if len(prefix) > LONGEST_PREFIX or len(prefix.split()) > 1:
+        raise WikilmError(f"the prefix is more than one word's start; give up to {LONGEST_PREFIX} letters")
     if not prefix:
-        found = list(zip(texts, _after(model, [context])[0].tolist(), strict=True))
+        tokens = map(vocabulary.text_of, range(len(vocabulary)))
+        found = list(zip(tokens, _after(model, [context])[0].tolist(), strict=True))
     elif vocabulary.has_words:
-        found = _words_with(model, context, texts, prefix)
+        found = _words_with(model, context, prefix)
     else:
         found = _beam_search(model, context, f" {prefix}" if item.ids else prefix)
     return sorted(found, key=lambda pair: -pair[1])[:top]
@@ -33,12 +37,13 @@ def _after(model: Model, sequences: list[list[int]]) -> np.ndarray:
     return distributions(model, sequences, np.isin(range(starts[-1]), starts - 1)).double().softmax(1).numpy()
 
 
-def _words_with(model: Model, context: list[int], texts: list[str], prefix: str) -> list[tuple[str, float]]:
-    (prefix,), special = model.vocabulary.tokenizer.fold([prefix]), set(model.vocabulary.special_ids)
-    fitting = [token for token, word in enumerate(texts) if word.startswith(prefix) and token not in special]
+def _words_with(model: Model, context: list[int], prefix: str) -> list[tuple[str, float]]:
+    words, special = model.vocabulary.tokens, model.vocabulary.special_ids
+    [prefix] = model.vocabulary.tokenizer.fold([prefix])
+    fitting = [token for token, word in enumerate(words) if word.startswith(prefix) and token not in special]
     probabilities = _after(model, [context])[0, fitting]
     shares = (probabilities / probabilities.sum()).tolist()
-    return [(texts[token], share) for token, share in zip(fitting, shares, strict=True)]
+    return [(words[token], share) for token, share in zip(fitting, shares, strict=True)]
 
 
 def _beam_search(model: Model, context: list[int], prefix: str) -> list[tuple[str, float]]:
@@ -46,24 +51,24 @@ def _beam_search(model: Model, context: list[int], prefix: str) -> list[tuple[st
 
     The prefix may end inside a subword, so each start of it is tried with every subword that covers the rest.
     """
-    vocabulary, letter = model.vocabulary, model.vocabulary.ids_of("a")
-    length, special = len(vocabulary.detokenize(letter)), set(vocabulary.special_ids)
-    added = [
-        "" if n in special else vocabulary.detokenize([*letter, n])[length:] for n in range(len(vocabulary))
-    ]
+    vocabulary, special = model.vocabulary, set(model.vocabulary.special_ids)
+    added = ["" if token in special else text for token, text in enumerate(added_texts(vocabulary))]
     endings = np.flatnonzero([bool(_GOES_ON.fullmatch(text)) for text in added])
 
-    starts = [prefix[:cut] for cut in range(len(prefix) + 1) if prefix[:cut] != " "]
-    paths = [vocabulary.ids_of(start, continued=prefix[0] == " ") if start else [] for start in starts]
     beam: list[tuple[float, list[int], str]] = []
-    for start, path in zip(starts, paths, strict=True):
+    for cut in range(len(prefix) + 1):
+        start, rest = prefix[:cut], prefix[cut:]
+        if start == " ":
+            continue
+        path = vocabulary.ids_of(start, continued=prefix[0] == " ") if start else []
         steps = _after(model, [context + path[:taken] for taken in range(len(path) + 1)])
-        reached, rest = steps[range(len(path)), path].prod(), prefix[len(start) :]
+        reached = steps[range(len(path)), path].prod()
         if not rest:
             beam.append((reached, path, start))
-            continue
-        covering = [n for n, text in enumerate(added) if text.startswith(rest) and text != rest]
-        beam += [(reached * steps[-1, n], [*path, n], start + added[n]) for n in covering]
+            break
+        texts = added if start or prefix[0] == " " else [text.lstrip() for text in added]  # a first word
+        covering = [n for n, text in enumerate(texts) if text.startswith(rest) and text != rest]
+        beam += [(reached * steps[-1, n], [*path, n], start + texts[n]) for n in covering]
 
     total = sum(probability for probability, _, _ in beam)
     words: dict[str, float] = defaultdict(float)
@@ -76,5 +81,6 @@ def _beam_search(model: Model, context: list[int], prefix: str) -> list[tuple[st
                 longer.append(
                     (probability * row[best], [*path, int(endings[best])], text + added[endings[best]])
                 )
-        beam = longer
+        if not (beam := longer):
+            break
     return list(words.items())

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wikilm.inference.batching import read_batches, starts_of
 from wikilm.inference.items import Item
 from wikilm.inference.surprisal import spelling_losses
-from wikilm.inference.windows import read_windows, starts_of
 from wikilm.model.mixture import Model
 
 
@@ -38,10 +38,10 @@ def explain(
     )
     indices = np.cumsum(is_scored) - 1  # of each position, in the result
     is_followed, found = np.roll(is_scored, -1), {}
-    for window in read_windows(model, sequences):
-        for at, positions in window.blocks(is_followed):
-            network = window.reading.predict(at)
-            for row, logs in enumerate(window.reading.log_probabilities(at, network)):
+    for stretch in read_batches(model, sequences):
+        for at, positions in stretch.blocks(is_followed):
+            network = stretch.reading.predict(at)
+            for row, logs in enumerate(stretch.reading.log_probabilities(at, network)):
                 position = positions[row] + 1
                 target, best = int(tokens[position]), logs.topk(min(alternatives, len(logs)))
                 words = map(vocabulary.text_of, best.indices.tolist())
@@ -49,7 +49,7 @@ def explain(
                 copies = network.pointers[row] * (network.offered[row] == target)
                 copied, source = 0.0, None
                 if copies.any():  # the last of them is for the last token that was read
-                    stop = starts[np.searchsorted(starts, position) - 1] + window.stop
+                    stop = starts[np.searchsorted(starts, position) - 1] + stretch.stop
                     copied = min(math.exp(copies.sum().log() - network.log_probabilities[row, target]), 1)
                     source = int(indices[stop - len(copies) + int(copies.argmax())])
                 found[indices[position]] = -logs[target].item(), expected, copied, source

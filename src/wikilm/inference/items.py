@@ -68,6 +68,14 @@ def spelling_model(vocabulary: Vocabulary) -> Spelling:
     return Spelling([[vocabulary.text_of(token).strip() for token in ordinary]])
 
 
+@lru_cache(maxsize=4)
+def added_texts(vocabulary: Vocabulary) -> list[str]:
+    """The text that each token adds after a word, with its space if it brings one."""
+    word = vocabulary.ids_of("a")
+    length = len(vocabulary.detokenize(word))
+    return [vocabulary.detokenize([*word, token])[length:] for token in range(len(vocabulary))]
+
+
 def require_text(text: object, name: str = "the text") -> str:
     if not isinstance(text, str):
         raise WikilmError(f"{name} is of type {type(text).__name__}; give a string")

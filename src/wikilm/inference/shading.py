@@ -9,7 +9,8 @@ from wikilm.errors import printable
 from wikilm.formats.files import read_json, write_json
 
 if TYPE_CHECKING:
-    from wikilm.inference.language_model import Explained, LanguageModel
+    from wikilm.inference.explaining import Explained
+    from wikilm.inference.language_model import LanguageModel
 
 DARKEST_LOSS = 12  # nats: one chance in 160,000
 COPIED_SHARE = 0.5  # a token counts as copied if this much of its probability was

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from wikilm.corpus.words.vocabulary import Vocabulary
-from wikilm.inference.items import Item, spelling_model
-from wikilm.inference.windows import PADDING, first_with_same_prefix, read_windows, starts_of
+from wikilm.inference.batching import PADDING, first_with_same_prefix, read_batches, starts_of
+from wikilm.inference.items import Item, added_texts, spelling_model
 from wikilm.model.mixture import Model
 
 BIT = math.log(2)  # in nats
@@ -33,7 +33,7 @@ OnProgress = Callable[[float], object]  # is told each share of the work as it i
 
 @dataclass(frozen=True)
 class Scored:
-    """An item's figures, in nats. The last two are for the distribution before each token, and at the end."""
+    """An item's scores, in nats. The last two are for the distribution before each token, and at the end."""
 
     losses: np.ndarray  # of each token
     spelling: np.ndarray  # what each token costs beyond that, if it is unknown
@@ -68,14 +68,14 @@ def score_items(
     wanted = is_edge | np.isin(range(len(firsts)), list(sharing))
 
     losses, entropy, boundary = np.zeros((3, len(firsts)))  # for the token after each position
-    for window in read_windows(model, sequences):
-        for at, positions in window.blocks(wanted):
-            logs = window.reading.log_probabilities(at).numpy()
+    for stretch in read_batches(model, sequences):
+        for at, positions in stretch.blocks(wanted):
+            logs = stretch.reading.log_probabilities(at).numpy()
             for position, row in zip(positions, logs, strict=True):
                 losses[sharing[position]] = -row[following[sharing[position]]]
                 if is_edge[position]:
                     entropy[position], boundary[position] = _entropy_and_boundary(model.vocabulary, row)
-        on_progress(np.count_nonzero(window.positions != PADDING) / len(firsts))
+        on_progress(np.count_nonzero(stretch.positions != PADDING) / len(firsts))
 
     for item, span in zip(items, spans, strict=True):
         spelling = spelling_losses(model.vocabulary, item)
@@ -99,10 +99,7 @@ def spelling_losses(vocabulary: Vocabulary, item: Item) -> np.ndarray:
 @lru_cache(maxsize=16)
 def word_starters(vocabulary: Vocabulary) -> np.ndarray:
     """Which subwords end the word before them, because they bring a space or end the text."""
-    letter = vocabulary.ids_of("a")
-    length = len(vocabulary.detokenize(letter))
-    after = (vocabulary.detokenize([*letter, token])[length:] for token in range(len(vocabulary)))
-    return np.array([text[:1].isspace() for text in after])
+    return np.array([text[:1].isspace() for text in added_texts(vocabulary)])
 
 
 def total_surprisals(model: Model, items: Sequence[Item], on_progress: OnProgress) -> list[float]:

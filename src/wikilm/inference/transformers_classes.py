@@ -14,9 +14,9 @@ from transformers import GenerationMixin, PretrainedConfig, PreTrainedModel, Pre
 from transformers.modeling_outputs import CausalLMOutput
 
 from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.inference.batching import distributions, starts_of
 from wikilm.inference.items import encode_item, paragraph_start, spelling_model
 from wikilm.inference.transformers_export import STORED, byte_tokens
-from wikilm.inference.windows import distributions, starts_of
 from wikilm.model.spelling import EDGE
 from wikilm.model.store import VOCABULARY, read_model
 

@@ -19,7 +19,7 @@ PADDING = -1
 
 
 @dataclass(frozen=True)
-class Window:
+class Stretch:
     """Some tokens of each sequence in a batch, which the model has just read."""
 
     reading: Reading
@@ -39,7 +39,7 @@ def starts_of(sequences: Sequence[Sequence[int]]) -> np.ndarray:
     return np.cumsum([0, *map(len, sequences)])
 
 
-def read_windows(model: Model, sequences: Sequence[Sequence[int]]) -> Iterator[Window]:
+def read_batches(model: Model, sequences: Sequence[Sequence[int]]) -> Iterator[Stretch]:
     """Read each sequence from a fresh state, beside others of about its length."""
     starts, tokens = starts_of(sequences), np.concatenate(sequences)
     lengths = np.diff(starts)
@@ -51,15 +51,15 @@ def read_windows(model: Model, sequences: Sequence[Sequence[int]]) -> Iterator[W
             for start in range(0, longest, WINDOW):
                 times = np.arange(start, min(start + WINDOW, longest))[:, None]
                 positions = np.where(times < lengths[batch], starts[batch] + times, PADDING)
-                yield Window(reader.read(torch.from_numpy(tokens[positions])), positions, start + len(times))
+                yield Stretch(reader.read(torch.from_numpy(tokens[positions])), positions, start + len(times))
 
 
 def distributions(model: Model, sequences: Sequence[Sequence[int]], wanted: np.ndarray) -> torch.Tensor:
     """The log probabilities [n, words] of the token after each position for which `wanted` is true."""
     rows, found = np.cumsum(wanted) - 1, torch.empty(int(wanted.sum()), len(model.vocabulary))
-    for window in read_windows(model, sequences):
-        for at, positions in window.blocks(wanted):
-            found[rows[positions]] = window.reading.log_probabilities(at).float()
+    for stretch in read_batches(model, sequences):
+        for at, positions in stretch.blocks(wanted):
+            found[rows[positions]] = stretch.reading.log_probabilities(at).float()
     return found
 
 
