@@ -27,6 +27,12 @@ with bz2.open(sys.argv[1]) as file:
     while file.read(1 << 20):
         pass
 """
+DECOMPRESS_IN_PARALLEL = """
+import indexed_bzip2, sys
+with indexed_bzip2.open(sys.argv[1], parallelization=int(sys.argv[2])) as file:
+    while file.read(1 << 20):
+        pass
+"""
 PEER = "WikiExtractor --no-templates"
 
 
@@ -40,6 +46,7 @@ def commands(dump: Path, out: Path, workers: int, has_templates: bool) -> dict[s
         return tools | {"WikiExtractor with templates": [*extractor, str(dump)]}
     return tools | {
         "decompression alone, `bz2` on one core": ["-c", DECOMPRESS, str(dump)],
+        "decompression alone, `indexed_bzip2`": ["-c", DECOMPRESS_IN_PARALLEL, str(dump), str(workers)],
     }
 
 

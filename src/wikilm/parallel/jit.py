@@ -2,21 +2,12 @@
 
 import inspect
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numba
-
-# numba imports scipy.linalg only to see that it is there, which measured 0.3 s in every process. Let it find
-# none. Only np.convolve in a kernel would be slower for it.
-if (_BLAS := "scipy.linalg.cython_blas") not in sys.modules:
-    sys.modules[_BLAS] = None  # type: ignore[assignment]
-    import_module("numba.np.arraymath")
-    del sys.modules[_BLAS]
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

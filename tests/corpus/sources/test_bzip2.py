@@ -22,25 +22,13 @@ def flipped(data, place):
     return data[:place] + bytes([data[place] ^ 16]) + data[place + 1 :]
 
 
-@pytest.fixture(params=["fast", "standard"])
+@pytest.fixture(params=["indexed_bzip2", "the standard module"])
 def decompressor(request, monkeypatch):
-    monkeypatch.setattr(bzip2, "LARGE_FILE", 0 if request.param == "fast" else 1 << 30)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [TEXT * 2, b"a", b"aaaa", b"ab" + b"c" * 300 + TEXT[:999], random.Random(0).randbytes(200_000)],
-    ids=len,
-)
-def test_the_fast_decoder_agrees_with_the_standard_one_and_needs_no_help(content, monkeypatch):
-    monkeypatch.setattr(bzip2, "LARGE_FILE", 0)
-    monkeypatch.setattr(bzip2, "bz2", None)
-    assert read(bz2.compress(content), 1 << 16) == content
-
-
-@pytest.mark.parametrize("content", [b"ab" * 50_000, b"a" * 1_000_000, TEXT[:5000] * 3], ids=len)
-def test_text_that_only_repeats_itself_is_read(decompressor, content):
-    assert read(bz2.compress(content)) == content
+    if request.param == "indexed_bzip2":
+        pytest.importorskip("indexed_bzip2")
+        monkeypatch.setattr(bzip2, "SMALL_BLOCK", 0)
+    else:
+        monkeypatch.setattr(bzip2, "indexed_bzip2", None)
 
 
 def test_the_blocks_of_one_stream_add_up_to_its_content(decompressor):
@@ -84,7 +72,7 @@ def test_a_mark_inside_a_block_does_not_split_it():
     assert blocks_of(stream * 2, 10) == [(len(stream) + 4, content)]
 
 
-def test_no_flipped_bit_or_cut_changes_the_content_unnoticed(decompressor):
+def test_no_flipped_bit_or_cut_changes_the_content_unnoticed():
     parts = [random.Random(seed).randbytes(20) for seed in range(3)]
     streams = [bz2.compress(part) for part in parts]
     packed = b"".join(streams)

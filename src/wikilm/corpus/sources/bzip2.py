@@ -6,6 +6,7 @@ Single-stream and multistream files are alike in this, and no index is needed.
 """
 
 import bz2
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,10 +14,15 @@ from dataclasses import dataclass
 
 from wikilm.corpus.sources.pages import CUT_SHORT, Damaged
 
+try:
+    import indexed_bzip2
+except ImportError:
+    indexed_bzip2 = None
+
 BLOCK_MARK, END_MARK = 0x314159265359, 0x177245385090
 MARK_BITS, CRC_BITS = 48, 32
 LONGEST_BLOCK = 4 << 20  # compressed; more than the format allows
-LARGE_FILE = 8 << 20  # bytes; from here on the fast decoder gains more time than it takes to load
+SMALL_BLOCK = 100 << 10  # compressed; indexed_bzip2 is the faster decompressor, but slow to start
 
 # What may lie between one stream's last block and the next one's first: padding, empty streams, a header.
 _GAP = re.compile(rb"[\0\s]*(?:BZh[1-9]\x17rE8P\x90\0\0\0\0[\0\s]*)*(?P<header>BZh[1-9])?")
@@ -37,13 +43,12 @@ class _Segment:
         return _Segment(self.offset, own + following.data, self.start, stop)
 
 
-def blocks(data: Iterator[bytes], offset: int = 0, file_size: int = 0) -> Iterator[tuple[int, bytes]]:
+def blocks(data: Iterator[bytes], offset: int = 0) -> Iterator[tuple[int, bytes]]:
     """Yield the offset and the content of each block in `data`, which is the file from `offset` on."""
     segments = _segments(data, offset)
     for number, segment in enumerate(segments):
-        fast = max(file_size, segment.offset) >= LARGE_FILE
         try:
-            content, problem = _decompress(segment, fast)
+            content, problem = _decompress(segment)
         except Damaged:
             # Compressed data can hold a mark by chance. If the first one seems false, leave it to
             # the reader of the bytes before `offset`, who reads on into it. If not, try without the next.
@@ -51,7 +56,7 @@ def blocks(data: Iterator[bytes], offset: int = 0, file_size: int = 0) -> Iterat
                 continue
             if (following := next(segments, None)) is None:
                 raise
-            content, problem = _decompress(segment.joined(following), fast)
+            content, problem = _decompress(segment.joined(following))
         yield segment.offset, content
         if problem:
             raise Damaged(problem)
@@ -79,19 +84,20 @@ def _segments(data: Iterator[bytes], offset: int) -> Iterator[_Segment]:
         raise Damaged(problem)
 
 
-def _decompress(segment: _Segment, fast: bool) -> tuple[bytes, str | None]:
+def _decompress(segment: _Segment) -> tuple[bytes, str | None]:
     """The block's content, and what is wrong with the bytes after it, if anything."""
     data, last = segment.data, segment.stop is None
     may_end_a_stream = not segment.stop or segment.stop % 8 == 0  # the next one would start on a byte
     for end in _find(END_MARK, data) if may_end_a_stream else []:
         with suppress(Damaged):  # this mark too can be there by chance
-            content = _unwrap(data, segment.start, end, fast)
+            content = _unwrap(data, segment.start, end)
             gap = (end + MARK_BITS + CRC_BITS + 7) // 8
-            rest = data[gap : None if last else -1]
-            return content, CUT_SHORT if gap > len(data) else _problem_in_gap(rest, last)
+            return content, CUT_SHORT if gap > len(data) else _problem_in_gap(
+                data[gap : None if last else -1], last
+            )
     if segment.stop is None:
         raise Damaged("is cut short or corrupt (its last bz2 block is not whole)")
-    return _unwrap(data, segment.start, segment.stop, fast), None
+    return _unwrap(data, segment.start, segment.stop), None
 
 
 def _problem_in_gap(data: bytes, last: bool) -> str | None:
@@ -101,17 +107,15 @@ def _problem_in_gap(data: bytes, last: bool) -> str | None:
     return None
 
 
-def _unwrap(data: bytes, start: int, stop: int, fast: bool) -> bytes:
+def _unwrap(data: bytes, start: int, stop: int) -> bytes:
     """Decompress the block between these bits. A stream of one block ends in that block's own CRC."""
-    if fast:
-        from wikilm.corpus.sources.bzip2_kernel import decode_block
-
-        if (content := decode_block(data, start + MARK_BITS, stop)) is not None:
-            return content
     crc = _bits(data, start + MARK_BITS, start + MARK_BITS + CRC_BITS)
     bits = (((_bits(data, start, stop) << MARK_BITS) | END_MARK) << CRC_BITS) | crc
     length = stop - start + MARK_BITS + CRC_BITS
     stream = b"BZh9" + (bits << (-length % 8)).to_bytes((length + 7) // 8)
+    if indexed_bzip2 and len(stream) > SMALL_BLOCK:  # if it fails, the standard module has the last word
+        with suppress(Exception), indexed_bzip2.open(io.BytesIO(stream), parallelization=1) as reader:
+            return b"".join(iter(lambda: reader.read(1 << 20), b""))
     try:
         return bz2.decompress(stream)
     except (OSError, ValueError) as error:

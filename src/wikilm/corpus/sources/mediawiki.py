@@ -5,7 +5,6 @@ ranges: the one before stops there, and the one after starts there. Text cannot 
 """
 
 import codecs
-import os
 import re
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain
@@ -201,7 +200,7 @@ def read_range(file: BinaryIO, start: int, stop: int) -> Iterator[bytes]:
     file.seek(0)
     is_bz2, blocks = compression_of(file.read(8)) == "bz2", _plain_blocks(file, start, stop)
     if is_bz2:
-        blocks = bzip2.blocks((block for _, block in blocks), start, file.seek(0, os.SEEK_END))
+        blocks = bzip2.blocks((block for _, block in blocks), start)
     begun, tail, beyond = start == 0, b"", []
     for offset, block in blocks:
         if offset >= stop:
