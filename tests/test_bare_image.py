@@ -1,12 +1,16 @@
 import subprocess
 import sys
 
-# Importing a name that maps to None fails.
 SCRIPT = """
 import pkgutil, sys
-absent = "dvc mlflow pydantic ruamel requests psutil pandas matplotlib indexed_bzip2 dask distributed fcntl"
+from importlib.machinery import PathFinder
+absent = "dvc mlflow pydantic ruamel requests psutil pandas matplotlib indexed_bzip2 dask distributed"
 import torch, numba
-sys.modules.update(dict.fromkeys(absent.split()))
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *where: None if name in absent.split() else find(name, *where)
+for name in absent.split():
+    sys.modules.pop(name, None)
+sys.modules["fcntl"] = None  # it may be built in
 for package in ("corpus", "model", "training", "evaluation"):
     folders = pkgutil.resolve_name(f"wikilm.{package}").__path__
     for module in pkgutil.walk_packages(folders, f"wikilm.{package}."):

@@ -33,9 +33,7 @@ def explain(
     """The items are parts of the text, in order. Unknown words pay for their letters if `spelt`."""
     vocabulary, sequences = model.vocabulary, [item.context + item.ids for item in items]
     tokens, starts = np.concatenate(sequences), starts_of(sequences)
-    is_scored = np.concatenate(
-        [np.arange(len(item.context + item.ids)) >= len(item.context) for item in items]
-    )
+    is_scored = np.concatenate([[False] * len(item.context) + [True] * len(item.ids) for item in items])
     indices = np.cumsum(is_scored) - 1  # of each position, in the result
     is_followed, found = np.roll(is_scored, -1), {}
     for stretch in read_batches(model, sequences):
