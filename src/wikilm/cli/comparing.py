@@ -25,8 +25,8 @@ def compare(
     """Set runs against the first on validation, and say which differences are more than noise.
 
     A NAME is `workspace`, a DVC experiment, a commit, an MLflow run (its name, or runs:/ID),
-    models:/NAME/VERSION, models:/NAME@ALIAS or a model's folder. With none,
-    the last commit is set against all that was tried since.
+    models:/NAME/VERSION, models:/NAME@ALIAS or a model's folder. With none, the last commit is set
+    against all that was tried since.
 
     \b
     Example:
@@ -87,6 +87,6 @@ def _from_any_folder(name: str) -> str:
     """A name that still holds once the working directory is the project's root."""
     from wikilm.loading import is_model_folder
 
-    return (
-        str(Path(name).expanduser().resolve()) if is_model_folder(name) and Path.cwd() != project() else name
-    )
+    if is_model_folder(name) and Path.cwd() != project():
+        return str(Path(name).expanduser().resolve())
+    return name

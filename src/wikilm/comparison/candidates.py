@@ -161,7 +161,7 @@ class Finder(ExitStack):
         origin = read_origin((folder := self._fetcher(name))())
         run = self._run_of(origin.key)
         found = self._of_run(name, run) if run else Candidate(name, DONE, _dotted({"train": origin.params}))
-        return replace(found, state=DONE, folder=folder, origin=origin)
+        return replace(found, name=without_home(name), state=DONE, folder=folder, origin=origin)
 
     def _run_of(self, key: str | None) -> "Run | None":
         with explained("cannot list the runs"):

@@ -1,6 +1,6 @@
 """`wikilm promote`: register a model, and give it the alias if it beats the model that holds it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from wikilm.comparison import views
@@ -28,6 +28,7 @@ class Outcome:
     ratio: float | None = None
     ratio_low: float | None = None
     ratio_high: float | None = None
+    notes: str | None = None
     message: str = ""
 
 
@@ -45,11 +46,7 @@ def promote(root: Path, source: str, name: str, force: bool) -> tuple[Outcome, l
             pages = {"comparison.html": views.as_html(rows).encode()} if rows else {}
             if report := challenger.report or (run and finder.artifact(run, REPORT.name)):
                 pages[REPORT.name] = report.read_bytes()
-            evidence = vars(outcome) | {
-                "commit": challenger.commit,
-                "forced": force or None,
-                "notes": " ".join(views.notes(rows)) or None,
-            }
+            evidence = asdict(outcome) | {"commit": challenger.commit, "forced": force}
             del evidence["version"], evidence["message"]
             if version := registry.enter(folder, run, pages, evidence, champion, outcome.promoted):
                 outcome.version, outcome.promoted = version, outcome.promoted and version != champion
@@ -71,13 +68,13 @@ def _finished(candidate: Candidate) -> Candidate:
 def _outcome(rows: list[Row], champion: int | None) -> Outcome:
     if not rows:
         return Outcome(promoted=True)
-    holder, row = rows
+    (holder, row), notes = rows, " ".join(views.notes(rows))
     if not (holder.valid_articles and row.valid_articles):
-        return Outcome(False, against=champion, verdict=NOT_COMPARABLE, articles=0)
+        return Outcome(False, against=champion, verdict=NOT_COMPARABLE, articles=0, notes=notes)
     # Another seed of the same params is a better model if the articles show it, whatever luck made it so.
     verdict = BETTER if row.verdict == ANOTHER_SEED and (row.ratio_high or 1) < 1 else row.verdict
     interval = row.ratio, row.ratio_low, row.ratio_high
-    return Outcome(verdict == BETTER, 0, champion, verdict, row.valid_articles, row.measure, *interval)
+    return Outcome(verdict == BETTER, 0, champion, verdict, row.valid_articles, row.measure, *interval, notes)
 
 
 def _message(outcome: Outcome, name: str) -> str:

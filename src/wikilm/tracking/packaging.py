@@ -44,8 +44,8 @@ def log_model(
     store: Store, run: Run | None, folder: Path, pages: Mapping[str, bytes] | None = None
 ) -> LoggedModel:
     """A model that comes with `pages` of evidence is for the registry, and has its own copy of everything."""
-    client, params = store.client, run.data.params if run else None
-    logged = client.create_logged_model(store.experiment, NAME, run and run.info.run_id, params=params)
+    client, (run_id, params) = store.client, (run.info.run_id, run.data.params) if run else (None, None)
+    logged = client.create_logged_model(store.experiment, NAME, run_id, params=params)
     with tempfile.TemporaryDirectory() as scratch:
         package = _package(folder, logged, Path(scratch))
         for name, content in (pages or {}).items():
@@ -100,6 +100,6 @@ def _zipped_code(path: Path) -> Path:
     """One upload in place of two hundred."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(filter(Path.is_file, PACKAGE.rglob("*"))):
-            if "__pycache__" not in file.relative_to(PACKAGE).parts:
+            if not {"__pycache__", "template"} & set(file.relative_to(PACKAGE).parts):
                 archive.write(file, file.relative_to(PACKAGE.parent))
     return path

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import psutil
@@ -28,7 +28,7 @@ from wikilm.progress import say
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
-    from mlflow.entities import Run
+    from mlflow.entities import Experiment, Run
     from mlflow.store.artifact.artifact_repo import ArtifactRepository
 
 SQLITE, DATABASE, ARTIFACTS = "sqlite:///", "mlflow.db", "mlruns"
@@ -253,15 +253,16 @@ def _follow_project(client: MlflowClient) -> None:
 
     here = (home() / ARTIFACTS).as_uri()
     locations = {experiment.artifact_location for experiment in client.search_experiments(ViewType.ALL)}
+    columns: list[Any] = [
+        SqlExperiment.artifact_location,
+        SqlRun.artifact_uri,
+        SqlLoggedModel.artifact_location,
+        SqlModelVersion.storage_location,
+    ]
     for old in locations - {here}:
         if re.fullmatch(f"file:.*/{ARTIFACTS}", old):
             with create_engine(client.tracking_uri, poolclass=NullPool).begin() as database:
-                for column in (
-                    SqlExperiment.artifact_location,
-                    SqlRun.artifact_uri,
-                    SqlLoggedModel.artifact_location,
-                    SqlModelVersion.storage_location,
-                ):
+                for column in columns:
                     database.execute(update(column.table).values({column: func.replace(column, old, here)}))
 
 
@@ -277,6 +278,7 @@ def _experiment_name() -> str:
 
 
 def _find_experiment(client: MlflowClient) -> str | None:
+    found: Experiment | None
     if number := os.environ.get("MLFLOW_EXPERIMENT_ID"):
         with explained(f"cannot find the experiment {number}", "unset MLFLOW_EXPERIMENT_ID"):
             found = client.get_experiment(number)
