@@ -23,12 +23,6 @@ from wikilm.model.store import VOCABULARY, read_model
 IMPOSSIBLE = -1e4  # a logit; tools would make NaN of an infinite one
 
 
-def _stored(name: str | Path) -> Path:
-    from huggingface_hub import snapshot_download
-
-    return Path(name if Path(name).is_dir() else snapshot_download(str(name))) / STORED
-
-
 class Config(PretrainedConfig):
     model_type = "wikilm"
 
@@ -37,7 +31,7 @@ class Tokenizer(PreTrainedTokenizer):
     model_input_names = ["input_ids", "attention_mask"]  # noqa: RUF012
 
     def __init__(self, **options: Any) -> None:
-        self.vocabulary = Vocabulary.load(_stored(options["name_or_path"]) / VOCABULARY)
+        self.vocabulary = Vocabulary.load(Path(options["name_or_path"], STORED, VOCABULARY))
         self._tokens = self.vocabulary.tokens + byte_tokens(self.vocabulary)
         self._ids = {token: number for number, token in enumerate(self._tokens)}
         super().__init__(**options)
@@ -81,7 +75,7 @@ class CausalLM(PreTrainedModel, GenerationMixin):
 
     def __init__(self, config: Config) -> None:
         super().__init__(config)
-        self.stored = read_model(_stored(config.name_or_path))
+        self.stored = read_model(Path(config.name_or_path, STORED))
         self.network = self.stored.network  # so that `to` moves it
 
     @classmethod
