@@ -14,9 +14,10 @@ from torch import Tensor
 
 from wikilm.model.copying import MASKED
 from wikilm.model.mixture import FEATURES, Gate, Model
-from wikilm.model.scoring import batches, read_windows
+from wikilm.model.scoring import batches, read_articles
 from wikilm.model.word_scores import BOOSTS, NETWORK, UNIGRAM, WordFeatures
 from wikilm.ngrams.table import NgramTable
+from wikilm.parallel.jit import compiled
 from wikilm.progress import progress
 
 NEGATIVES = 47
@@ -60,16 +61,15 @@ def _examples(model: Model, articles: Sequence[np.ndarray]) -> Iterator[Examples
     random = np.random.default_rng(0)
     with progress("fit the gate", sum(map(len, articles)), "tokens") as advance:
         for batch in batches(articles):
-            for _, reading, at, targets in read_windows(model, batch):
+            for _, reading, at, targets in read_articles(model, batch):
                 for rows in reading.blocks(at):
-                    yield _draw(
-                        reading.word_features(at[rows]), targets[rows].numpy(), random.random(len(rows))
-                    )
+                    words = reading.word_features(at[rows])
+                    yield _draw(words, targets[rows].numpy(), random.random(len(rows)))
                     advance(len(rows))
 
 
 def _draw(words: WordFeatures, targets: np.ndarray, offsets: np.ndarray) -> Examples:
-    """Systematic sampling, by the sum of the network's probability and the counts'."""
+    """Draw words by the sum of the network's probability and the counts'."""
     kept = np.zeros((len(targets), 1 + NEGATIVES, len(FEATURES)), np.float32)
     log_weights = np.full(kept.shape[:2], MASKED, np.float32)
     backoffs = words.statistics[..., 2].prod(axis=1)
@@ -78,11 +78,30 @@ def _draw(words: WordFeatures, targets: np.ndarray, offsets: np.ndarray) -> Exam
         chances = np.exp(features[UNIGRAM] + features[BOOSTS:].sum(axis=0)) * backoffs[row]
         chances += np.exp(features[NETWORK]) + 2 * UNIFORM_SHARE / len(chances)
         chances[targets[row]] = 0
-        ends = chances.cumsum(dtype=np.float64)
-        spacing = ends[-1] / NEGATIVES
-        drawn = np.unique(ends.searchsorted((np.arange(NEGATIVES) + offsets[row]) * spacing, side="right"))
-        kept[row, : 1 + len(drawn)] = features[:, [targets[row], *drawn]].T
-        log_weights[row, : 1 + len(drawn)] = 0, *np.log(np.maximum(spacing / chances[drawn], 1))
+        kept[row, 0], log_weights[row, 0] = features[:, targets[row]], 0
+        _sample(
+            chances, chances.sum() / NEGATIVES, offsets[row], features, kept[row, 1:], log_weights[row, 1:]
+        )
 
     words.for_each(draw)
     return Examples(words.contexts, torch.from_numpy(kept), torch.from_numpy(log_weights))
+
+
+@compiled()
+def _sample(
+    chances: np.ndarray,
+    spacing: float,
+    offset: float,
+    features: np.ndarray,
+    kept: np.ndarray,
+    log_weights: np.ndarray,
+) -> None:
+    """Systematic sampling: the chances lie end to end, and evenly spaced points choose among them."""
+    ahead, drawn = offset * spacing, 0
+    for word, chance in enumerate(chances):
+        ahead -= chance
+        if ahead < 0 and drawn < len(kept):
+            for feature in range(len(features)):
+                kept[drawn, feature] = features[feature, word]
+            log_weights[drawn] = np.log(max(spacing / chance, 1.0))
+            ahead, drawn = ahead % spacing, drawn + 1

@@ -152,12 +152,12 @@ def total_loss(model: Model, articles: Iterable[np.ndarray]) -> tuple[float, int
 
 
 def score_windows(model: Model, batch: Sequence[np.ndarray]) -> Iterator[Window]:
-    for article, reading, at, targets in read_windows(model, batch):
+    for article, reading, at, targets in read_articles(model, batch):
         features = reading.features[: len(at), int(at[0])]
         yield Window(article, targets.to(features.device), features, reading.losses(at, targets))
 
 
-def read_windows(model: Model, batch: Sequence[np.ndarray]) -> Iterator[tuple[int, Reading, Tensor, Tensor]]:
+def read_articles(model: Model, batch: Sequence[np.ndarray]) -> Iterator[tuple[int, Reading, Tensor, Tensor]]:
     """Read each article from a fresh state, a stretch at a time.
 
     Yield the article's index, the reading, the stretch's indices in that, and the tokens that follow them.

@@ -36,13 +36,13 @@ class WordFeatures:
 
     def for_each(self, use: Callable[[int, np.ndarray], None]) -> None:
         """Call `use` with each token's number and its features [FEATURES, words], on several threads."""
-        threads = min(torch.get_num_threads(), len(self._contexts))
+        threads = max(min(torch.get_num_threads(), len(self._contexts)), 1)
+        own, *others = (range(first, len(self._contexts), threads) for first in range(threads))
         with ThreadPoolExecutor(threads) as pool:
-            list(
-                pool.map(
-                    lambda first: self._walk(range(first, len(self._contexts), threads), use), range(threads)
-                )
-            )
+            tasks = [pool.submit(self._walk, rows, use) for rows in others]
+            self._walk(own, use)
+            for task in tasks:
+                task.result()
 
     def _walk(self, rows: range, use: Callable[[int, np.ndarray], None]) -> None:
         history = self._contexts.shape[1]
