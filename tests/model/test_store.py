@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -15,6 +16,16 @@ def test_a_saved_model_is_usable_alone(model_folder, tmp_path):
     moved = shutil.move(model_folder, tmp_path / "elsewhere é")
     assert wikilm.load(moved).generate("The", seed=4) == toy_model().generate("The", seed=4)
     assert read_origin(moved) == ORIGIN
+
+
+@pytest.mark.parametrize(
+    ("name", "perplexity"), [("v2/lstm", 70.84431), ("v2/transformer", 144.21076), ("v3/mixture", 50.66747)]
+)
+def test_each_version_of_a_model_gives_the_perplexity_that_it_gave_when_it_was_stored(name, perplexity):
+    """Never remake these samples; add a folder for a new version."""
+    model = wikilm.load(Path(__file__).parents[1] / "fixtures" / name)
+    score = model.score("The river flows into the sea.\nThe river is long.", article=True)
+    assert score.perplexity == pytest.approx(perplexity, rel=1e-4)
 
 
 def test_a_missing_model_says_how_to_get_one(tmp_path):
