@@ -15,10 +15,12 @@ set -eu
 source .venv/bin/activate
 
 # DVC runs once, here. Only its train stage spreads out, to one torchrun on each node.
+# The rendezvous is static, since the c10d kind unpickles whatever anyone sends to its port.
 head=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)
 export WIKILM_LAUNCHER="srun --kill-on-bad-exit --cpus-per-task $SLURM_CPUS_PER_TASK \
-    torchrun --nnodes $SLURM_JOB_NUM_NODES --nproc-per-node gpu \
-    --rdzv-backend c10d --rdzv-id $SLURM_JOB_ID --rdzv-endpoint $head:$((20000 + SLURM_JOB_ID % 10000))"
+    bash -c 'exec torchrun --node-rank \$SLURM_NODEID \"\$@\"' torchrun \
+    --nnodes $SLURM_JOB_NUM_NODES --nproc-per-node gpu \
+    --master-addr $head --master-port $((20000 + SLURM_JOB_ID % 10000))"
 
 wikilm check --mend  # a job that was killed may have left one of DVC's files half written
 set -m  # gives DVC and its stage a process group of their own
