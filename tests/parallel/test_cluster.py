@@ -12,10 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.corpus.dumps import dump_of, run_ingest, sentences, write
+from tests.ngrams.tables import some_articles, table_of
 from tests.parallel import tasks
 from tests.waiting import wait_for
 from wikilm.corpus.sources import chunks
 from wikilm.errors import WikilmError
+from wikilm.ngrams import counting
 from wikilm.parallel import cluster
 from wikilm.parallel.workers import run_tasks
 
@@ -67,7 +69,11 @@ def test_a_cluster_gives_the_local_bytes_also_when_a_worker_is_killed(dask, tmp_
         dask.add_worker()
         dask.add_worker()
         on_cluster = run.result()
+    monkeypatch.setattr(counting, "PARTITION", 800)
+    parent = table_of(tmp_path / "parent", some_articles(), 40, 4)
+    child = table_of(tmp_path / "child", some_articles(seed=1), 40, 4, parent=parent)
     monkeypatch.delenv("WIKILM_SCHEDULER")
+    assert child.key == table_of(tmp_path / "local", some_articles(seed=1), 40, 4, parent=parent).key
     assert on_cluster == run_ingest(tmp_path / "source")
 
 

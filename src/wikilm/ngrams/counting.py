@@ -20,20 +20,12 @@ from wikilm.errors import WikilmError
 from wikilm.formats.checksums import checksum_of, narrowest
 from wikilm.formats.files import atomic, digest_file, write_manifest
 from wikilm.formats.id_shards import Shard, Split
+from wikilm.ngrams import trie
 from wikilm.ngrams.kernels import scatter
 from wikilm.ngrams.params import CountParams
 from wikilm.ngrams.pruning import GRADES, Part, save_part, write_within
 from wikilm.ngrams.table import DATA, FORMAT, VERSION, NgramTable, discounts_of
-from wikilm.ngrams.trie import (
-    Level,
-    bigram_level,
-    count_levels,
-    load_arrays,
-    merged,
-    paired,
-    save_arrays,
-    sums,
-)
+from wikilm.ngrams.trie import Level
 from wikilm.parallel.ledger import Ledger
 from wikilm.parallel.workers import run_compiled
 from wikilm.progress import progress
@@ -61,7 +53,7 @@ def count_ngrams(
                 f"set it to {inherited.order}, or run `wikilm start-from --off`"
             )
         write_manifest(out, FORMAT, VERSION, order=0)
-        return {"ngrams": 0, "table_megabytes": 0}
+        return {"ngrams": 0, "pruned_ngrams": 0, "table_megabytes": 0}
     occurrences, bounds = _survey(train, vocabulary, params.order)
     job = _Job(params.order, vocabulary.end_id, len(vocabulary), bounds, Ledger(scratch), inherited)
 
@@ -71,18 +63,13 @@ def count_ngrams(
         unigrams = _count_bigrams(job, _count_partitions(job, train, totals), totals)
     if inherited:
         unigrams[: inherited.words] = np.maximum(unigrams[: inherited.words], inherited.unigram_counts())
-        shared = min(inherited.order, params.order)  # it has lost rare n-grams, which the discounts rest on
-        np.maximum(
-            totals.counts_of_counts[:shared],
-            inherited.counts_of_counts[:shared],
-            out=totals.counts_of_counts[:shared],
-        )
+        # The parent has lost rare n-grams, whose numbers the discounts rest on.
+        for ours, theirs in zip(totals.counts_of_counts, inherited.counts_of_counts, strict=False):
+            ours[:] = np.maximum(ours, theirs)
     totals.counts_of_counts[0] = _counts_of_counts(unigrams)
 
-    limit, discounts = (
-        max(int(params.max_megabytes * 1e6) - MANIFEST_BYTES, 0),
-        discounts_of(totals.counts_of_counts),
-    )
+    limit = max(int(params.max_megabytes * 1e6) - MANIFEST_BYTES, 0)
+    discounts = discounts_of(totals.counts_of_counts)
     fields = {
         "order": params.order,
         "words": len(vocabulary),
@@ -131,26 +118,21 @@ class _Job:
         number, ranges = partition
 
         def work(folder: Path) -> dict[str, Any]:
-            dtype, n = narrowest(self.words + 1), self.order
-            pieces = [
-                np.fromfile(
-                    self.ledger.scratch / f"run-{run}/rows",
-                    dtype,
-                    (stop - start) * n,
-                    offset=start * n * dtype.itemsize,
-                )
-                for run, (start, stop) in enumerate(ranges.tolist())
-            ]
-            levels, *bigrams = count_levels(np.concatenate(pieces).reshape(-1, n), self.words)
-            save_arrays(folder / "bigrams", bigrams)
+            rows = np.concatenate([self._read_run(run, *span) for run, span in enumerate(ranges.tolist())])
+            levels, *bigrams = trie.count_levels(rows, self.words)
+            trie.save_arrays(folder / "bigrams", bigrams)
             if self.inherited and self.inherited.order > 2:
-                start, stop = (
-                    self.inherited.position(*divmod(key, 1 << 32)) for key in self.bounds[number : number + 2]
-                )
-                levels = merged(levels, list(self.inherited.levels(2, start, stop)))
+                start, stop = map(self.inherited.position, self.bounds[number : number + 2])
+                levels = trie.merged(levels, list(self.inherited.levels(2, start, stop)))
             return self.save(Part(folder / "levels", 2), levels)
 
         return self.ledger.once(f"partition-{number}", work)
+
+    def _read_run(self, run: int, start: int, stop: int) -> np.ndarray:
+        row = np.dtype((narrowest(self.words + 1), (self.order,)))
+        return np.fromfile(
+            self.ledger.scratch / f"run-{run}/rows", row, stop - start, offset=start * row.itemsize
+        )
 
     def save(self, part: Part, levels: Sequence[Level]) -> dict[str, Any]:
         return {
@@ -184,7 +166,7 @@ def _survey(train: Split, vocabulary: Vocabulary, order: int) -> tuple[np.ndarra
             ids, step = shard.load(), max(PARTITION // SAMPLES, 1)
             occurrences += np.bincount(ids, minlength=len(vocabulary))
             earlier, later = ids[:-1:step], ids[1::step]
-            sample.append(paired(later, earlier) if order > 2 else paired(earlier, later))
+            sample.append(trie.paired(later, earlier) if order > 2 else trie.paired(earlier, later))
             advance(shard.tokens)
     cuts = np.sort(np.concatenate(sample))[SAMPLES::SAMPLES]
     return occurrences, np.unique([0, *cuts, len(vocabulary) << 32])
@@ -227,7 +209,7 @@ def _count_partitions(job: _Job, train: Split, totals: _Totals) -> Iterator[list
         for (number, ranges), result in zip(partitions, saved, strict=True):
             folder = job.ledger.scratch / f"partition-{number}"
             totals.add(Part(folder / "levels", 2), result)
-            yield load_arrays(folder / "bigrams")
+            yield trie.load_arrays(folder / "bigrams")
             advance(np.diff(ranges).sum())
 
 
@@ -238,14 +220,14 @@ def _count_bigrams(job: _Job, partitions: Iterable[list[np.ndarray]], totals: _T
         pairwise((job.bounds >> 32).tolist()), partitions, strict=True
     ):
         keys, numbers = np.unique(np.concatenate([keys, new_keys], dtype=np.int64), return_inverse=True)
-        counts = sums(numbers, np.concatenate([counts, new_counts], dtype=np.int64), len(keys))
+        counts = trie.sums(numbers, np.concatenate([counts, new_counts], dtype=np.int64), len(keys))
         if start == stop:
             continue
         whole = keys.searchsorted(stop << 32)  # the next partition may hold more of what follows `stop`
-        level = bigram_level(keys[:whole], counts[:whole], start, stop)
+        level = trie.bigram_level(keys[:whole], counts[:whole], start, stop)
         keys, counts = keys[whole:], counts[whole:]
         if job.inherited and job.inherited.order > 1:
-            (level,) = merged([level], list(islice(job.inherited.levels(1, start, stop), 1)))
+            (level,) = trie.merged([level], list(islice(job.inherited.levels(1, start, stop), 1)))
         unigrams += np.bincount(level.words, minlength=job.words)
         part = Part(job.ledger.scratch / f"bigrams-{start}", 1)
         totals.add(part, job.save(part, [level]))

@@ -81,13 +81,13 @@ def write_within(
 ) -> dict[str, Any]:
     """Write the n-grams from the lowest grade up that fits, and give the manifest's fields for them."""
     estimates = np.append(sizes[::-1].cumsum()[::-1], 0)  # of the table from each grade up
-    too_low, aim, first_try = 0, float(limit), True  # grade 0 is padding
+    too_low, aim, tries = 0, float(limit), 0  # grade 0 is padding
     while True:
         grade = max(too_low + 1, int((estimates > aim).sum()))
         with atomic(path) as temporary, temporary.open("wb") as file:
             fields = _write(file, unigrams, parts, grade, discounts)
         size = path.stat().st_size
-        if size <= limit and not (first_try and grade > 1 and size < WELL_FILLED * limit):
+        if size <= limit and (tries or grade == 1 or size >= WELL_FILLED * limit):
             return fields
         if size > limit:
             if not estimates[grade]:
@@ -97,7 +97,8 @@ def write_within(
                 )
             too_low = grade
         # The next aim lies a little under the limit, and further under it with each try that fails.
-        aim, first_try = estimates[grade] * (limit / size) ** (1 if first_try else 2) * 0.995, False
+        aim = estimates[grade] * (0.995 * limit / size) ** 2**tries
+        tries += 1
 
 
 def _write(

@@ -72,7 +72,7 @@ class NgramTable:
     @cached_property
     def unigram(self) -> np.ndarray:
         """Each word's probability with no context, as float32. None is zero."""
-        counts = self._read(0, COUNT, 0, self.words)
+        counts = self.unigram_counts()
         shares = (counts - self.discounts[0, np.minimum(counts, 3)] / UNITS) / max(counts.sum(), 1)
         return (shares + (1 - shares.sum()) / self.words).astype(np.float32)
 
@@ -123,10 +123,11 @@ class NgramTable:
 
     def contexts(self, k: int) -> int:
         """How many level 1 or 2 has."""
-        return self.words if k == 1 else self.position(self.words, 0)
+        return self.words if k == 1 else self.position(self.words << 32)
 
-    def position(self, nearest: int, farthest: int) -> int:
-        """The number of contexts in level 2 that sort before this one."""
+    def position(self, key: int) -> int:
+        """The number of contexts in level 2 that sort before the one with these `paired` tokens."""
+        nearest, farthest = divmod(key, 1 << 32)
         start, stop = self._read(2, CHILD_START, min(nearest, self.words), min(nearest, self.words) + 2)
         tokens = self._read(2, TOKEN, start, stop if nearest < self.words else start)
         return int(start + tokens.searchsorted(farthest))
@@ -135,7 +136,7 @@ class NgramTable:
         return self._read(0, COUNT, 0, self.words)
 
     def _owners(self, k: int, column: int, start: int, stop: int) -> tuple[np.ndarray, int, int]:
-        """The range that a column of starts gives to some contexts, after whose each entry in it is."""
+        """The range that a column of starts gives to some contexts, and which of them owns each entry."""
         starts = self._read(k, column, start, stop + 1)
         return np.arange(stop - start).repeat(np.diff(starts)), starts[0], starts[-1]
 
