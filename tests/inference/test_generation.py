@@ -1,54 +1,61 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
-import torch
+from tokenizers import normalizers
 
-from tests.model.toys import SHAPES, parrot, predict, toy_model, toy_network
+from tests.corpus.words import ready
+from tests.model.toys import EVERYTHING, SHAPES, WORDS, parrot, predict, toy_model, toy_network
 from wikilm import Sampling, WikilmError
-from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, UNKNOWN_ID
+from wikilm.corpus.words.subwords import Subwords
+from wikilm.corpus.words.vocabulary import END_ARTICLE_ID, UNKNOWN_ID, SubwordVocabulary
 from wikilm.inference import generation
+from wikilm.model.mixture import Model
 
+PLAIN = partial(Sampling, temperature=1, top_p=None)
 LOGITS = np.log([0.9, 0.05, 0.15, 0.5, 0.3])  # the first is <unk>'s; the others sum to one
 
 
 @pytest.mark.parametrize(
     ("sampling", "weights"),
     [
-        (Sampling(), [0, 5, 15, 50, 30]),
-        (Sampling(allow_unknown=True), [90, 5, 15, 50, 30]),
-        (Sampling(temperature=0.5), [0, 25, 225, 2500, 900]),
-        (Sampling(temperature=0), [0, 0, 0, 1, 0]),
-        (Sampling(temperature=1e-30), [0, 0, 0, 1, 0]),
-        (Sampling(top_k=2), [0, 0, 0, 50, 30]),
-        (Sampling(top_k=99), [0, 5, 15, 50, 30]),
-        (Sampling(top_p=0.81), [0, 0, 15, 50, 30]),
-        (Sampling(top_p=0.01), [0, 0, 0, 1, 0]),
-        (Sampling(top_k=2, top_p=0.6), [0, 0, 0, 1, 0]),
+        (PLAIN(), [0, 5, 15, 50, 30]),
+        (PLAIN(allow_unknown=True), [90, 5, 15, 50, 30]),
+        (PLAIN(temperature=0.5), [0, 25, 225, 2500, 900]),
+        (PLAIN(temperature=0), [0, 0, 0, 1, 0]),
+        (PLAIN(temperature=1e-30), [0, 0, 0, 1, 0]),
+        (PLAIN(top_k=2), [0, 0, 0, 50, 30]),
+        (PLAIN(top_k=99), [0, 5, 15, 50, 30]),
+        (PLAIN(top_p=0.81), [0, 0, 15, 50, 30]),
+        (PLAIN(top_p=0.01), [0, 0, 0, 1, 0]),
+        (PLAIN(top_k=2, top_p=0.6), [0, 0, 0, 1, 0]),
     ],
 )
 def test_sampling_reshapes_the_distribution(sampling, weights):
     np.testing.assert_allclose(sampling.probabilities(LOGITS), np.array(weights) / sum(weights))
 
 
+def test_of_equally_likely_words_top_k_keeps_just_so_many():
+    assert PLAIN(top_k=2).probabilities(np.zeros(5)).tolist() == [0, 0.5, 0.5, 0, 0]
+
+
 @pytest.mark.parametrize(
     "option",
-    [{"temperature": -1}, {"temperature": math.nan}, {"top_k": 0}, {"top_p": 0}, {"seed": -1}, {"words": -1}],
+    [
+        {"temperature": -1},
+        {"temperature": math.nan},
+        {"top_k": 0},
+        {"top_p": 0},
+        {"seed": -1},
+        {"words": -1},
+        {"seed": 0.5},
+        {"temperature": "hot"},
+    ],
 )
 def test_an_impossible_option_is_named(option):
     with pytest.raises(WikilmError, match=next(iter(option))):
         toy_model().generate("The", **option)
-
-
-@torch.no_grad()
-def test_carrying_the_state_equals_rereading_the_whole_text():
-    model, tokens = toy_model(), ["The", "river"]
-    for _ in range(12):
-        ids = torch.tensor([END_ARTICLE_ID, *model.vocabulary.encode(tokens)])
-        features, _ = model.network(ids[:, None], model.network.initial_state(1))
-        logits = features[-1, 0] @ model.network.embedding.weight.T + model.network.bias
-        tokens.append(model.vocabulary.tokens[1 + logits[1:].argmax()])
-    assert model.generate("The river", 12, temperature=0) == model.vocabulary.tokenizer.join(tokens)
 
 
 def test_each_new_word_costs_the_network_one_token():
@@ -86,18 +93,13 @@ def test_an_empty_or_unknown_prompt_is_kept_as_typed_and_continued(prompt):
     assert len(text) > len(prompt) + 10
 
 
-def predicted(network, ids, weights=None):
-    prediction = predict(network, ids)
-    return generation.steered(prediction, torch.tensor(weights)) if weights else prediction.log_probabilities
-
-
 @pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
-def test_generating_from_the_kept_state_equals_rereading_the_whole_text(shape):
+def test_generating_from_the_kept_state_equals_rereading_the_whole_text(shape, monkeypatch):
+    monkeypatch.setattr(generation, "steering", lambda _: {})
     model, tokens = toy_model(**shape), ["The", "river", "flows", "into", "the", "sea", "."] * 6
     prompt, vocabulary = model.vocabulary.tokenizer.join(tokens), model.vocabulary
-    for written in range(12):
-        weights = [generation.TYPED_WEIGHT] * 43 + [1.0] * written
-        logs = predicted(model.network, [END_ARTICLE_ID, *vocabulary.encode(tokens)], weights)
+    for _ in range(12):
+        logs = predict(model.network, [END_ARTICLE_ID, *vocabulary.encode(tokens)]).log_probabilities
         tokens.append(vocabulary.tokens[1 + logs[-1, 1:].argmax()])
     assert model.generate(prompt, 12, temperature=0) == vocabulary.tokenizer.join(tokens)
 
@@ -113,23 +115,54 @@ def test_what_a_writer_keeps_stops_growing(shape):
     assert sizes[0] == sizes[1]
 
 
-def test_generation_does_not_copy_itself_into_a_loop():
-    model, prompt, loop = parrot(), "north sea is long north sea", " is long north sea" * 3
-    assert [token.alternatives[0][0] for token in model.explain(prompt + loop)[6:-1]] == loop.split()
-    assert model.generate(prompt, 12, temperature=0) != prompt + loop
+def test_generation_breaks_out_of_the_loop_that_the_model_expects():
+    model, prompt, loop = parrot(), "north sea is long north sea", " is long north sea" * 10
+    assert [token.alternatives[0][0] for token in model.explain(prompt + loop)[6:46]] == loop.split()
+    assert model.generate(prompt, 40, temperature=0) != prompt + loop
 
 
-def test_generation_copies_what_was_typed_before_what_it_wrote():
-    network, ids = parrot().network, [END_ARTICLE_ID, 3, 4, 5, 3, 6, 7, 3]  # after 3 came 4, and then 6
-    assert predicted(network, ids)[-1, [4, 6]].exp().tolist() == pytest.approx([0.5, 0.5])
-    steered = predicted(network, ids, [4.0] * 4 + [1.0] * 4)
-    assert steered[-1, [4, 6]].exp().tolist() == pytest.approx([0.8, 0.2])
+def test_a_rare_typed_word_is_favoured_until_it_is_used_and_a_common_one_never():
+    model = toy_model()
+    model.vocabulary.counts[3:] = [1 if word == "café" else 10**6 for word in WORDS]
+    (writer := model.writer(Sampling())).read("the café north")
+    rare, typed = model.vocabulary.encode(["café"])[0], list(writer._recent)
+    assert {token: nats > 0 for token, nats in generation.steering(typed).items() if nats} == {rare: True}
+    assert generation.steering([*typed, typed[1]._replace(typed=False)])[rare] < 0
 
 
-def test_each_repeat_of_a_run_makes_the_next_less_likely_in_generation():
-    network, ids = toy_network(7, copy_window=50), [END_ARTICLE_ID, *[3] * 9]
-    network.cues.bias.data[-1] = 1000  # the sentinel: it is the softmax that loops
-    plain, steered = (
-        logs[:, 3] - logs[:, 4] for logs in (predicted(network, ids, w) for w in (None, [1.0] * 10))
-    )
-    assert (plain - steered).tolist() == pytest.approx([0, 0, 0, 0, 1, 2, 3, 4, 5, 6], abs=1e-4)
+def test_a_longer_repeat_costs_more_but_the_rest_of_a_word_is_free():
+    def cost(ids, starts_word=True):
+        return -generation.steering([generation.Token(n, False, 0, starts_word) for n in ids]).get(9, 0)
+
+    none, two, three, four = (cost([5, 6, 7, 9, *last]) for last in ([8], [7], [6, 7], [5, 6, 7]))
+    assert 0 == none < two < three < four
+    assert cost([5, 6, 7, 9, 5, 6, 7], starts_word=False) == 0
+
+
+def test_a_new_article_forgets_the_text_so_far():
+    model = toy_model(**EVERYTHING)
+    (writer := model.writer(Sampling(temperature=0))).read("north sea")
+    writer.start_article()
+    assert "".join(writer.write(9)) == model.generate("", 9, temperature=0)
+
+
+def subword_writer(tokenizer, folder):
+    subwords = Subwords.read(ready.saved(tokenizer, folder))
+    vocabulary = SubwordVocabulary(subwords.tokens(), np.ones(subwords.size, int), subwords)
+    network = toy_network(len(vocabulary), end_id=vocabulary.end_id)
+    return generation.Writer(Model(network, vocabulary), Sampling()), vocabulary
+
+
+@pytest.mark.parametrize("tokenizer", [ready.byte_level, ready.unigram])
+def test_the_first_subword_of_each_word_is_told_from_the_others(tokenizer, tmp_path):
+    writer, _ = subword_writer(tokenizer(), tmp_path)
+    writer.read(" teas is hottest")
+    assert sum(token.starts_word for token in writer._recent) == 3 < len(writer._recent)
+
+
+def test_turns_give_the_tokens_of_the_whole_text_where_a_tokenizer_marks_its_start(tmp_path):
+    marks = normalizers.Sequence([normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")])
+    writer, vocabulary = subword_writer(ready.changed(ready.unigram(), normalizer=marks), tmp_path)
+    for turn in ("tea is", " hot tea"):
+        writer.read(turn)
+    assert [token.id for token in writer._recent] == vocabulary.ids_of("tea is hot tea")

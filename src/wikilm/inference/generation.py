@@ -1,44 +1,51 @@
-"""Writing text one word at a time, with the network's state carried along."""
+"""Writing text one token at a time, with the model's state carried along."""
 
 import math
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import NamedTuple
 
 import numpy as np
+import regex
 import torch
-from torch import Tensor
 
 from wikilm.corpus.words.vocabulary import UNKNOWN_ID
 from wikilm.errors import WikilmError
-from wikilm.model.head import Prediction
+from wikilm.inference.items import require_count, require_text
+from wikilm.inference.params import TEMPERATURE, TOP_P
 from wikilm.model.mixture import Model
 from wikilm.model.scoring import WINDOW, Reader
 
-# Left alone, a model that copies falls into loops, and takes up its own inventions until it has lost the
-# subject. These steer it, and scores are not touched by them.
-TYPED_WEIGHT = 20.0  # of a token that a person gave, against one that the model wrote
-REPEAT_COST = 1.0  # in nats, for each time that a token has already followed the last three
+# Left alone, a small model drifts from its subject, takes up its own inventions and falls into loops. These
+# steer it, in nats, and never touch a score. `benchmarks/samples.py` measures what they do.
+TYPED_BONUS = 1.0  # for a rare token that a person gave, until the model has used it
+REPEAT_COSTS = 1.5, 1.5, 1.0, 1.0  # each time that it has written a rare token, or a run of 2, 3 or 4
+COMMON, RARE = 1e-3, 2e-5  # shares of the training text, between which a token counts as partly rare
+REMEMBERED = 200  # tokens
+# A subword that joins its own copy without a space, in a script that has spaces.
+REST_OF_A_WORD = regex.compile(r"(?V1)(##)?[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]*")
 
 
 @dataclass(frozen=True)
 class Sampling:
     """How the next word is drawn."""
 
-    temperature: float = 1.0  # 0 always takes the likeliest word
+    temperature: float = TEMPERATURE  # 0 always takes the likeliest word
     top_k: int | None = None  # draw among this many of the likeliest words
-    top_p: float | None = None  # draw among the fewest words that hold this share of the probability
+    top_p: float | None = TOP_P  # draw among the fewest words that hold this share of the probability
     seed: int = 0
     allow_unknown: bool = False
 
     def __post_init__(self) -> None:
-        if not 0 <= self.temperature < math.inf:
-            raise WikilmError(f"temperature is {self.temperature}; give a finite number from 0 up")
-        if self.top_k is not None and self.top_k < 1:
-            raise WikilmError(f"top_k is {self.top_k}; give a whole number from 1 up")
-        if self.top_p is not None and not 0 < self.top_p <= 1:
-            raise WikilmError(f"top_p is {self.top_p}; give a number above 0 and at most 1")
-        if self.seed < 0:
-            raise WikilmError(f"seed is {self.seed}; give a whole number from 0 up")
+        if not (isinstance(self.temperature, Real) and 0 <= self.temperature < math.inf):
+            raise WikilmError(f"temperature is {self.temperature!r}; give a finite number from 0 up")
+        if self.top_k is not None and not (isinstance(self.top_k, Integral) and self.top_k >= 1):
+            raise WikilmError(f"top_k is {self.top_k!r}; give a whole number from 1 up")
+        if self.top_p is not None and not (isinstance(self.top_p, Real) and 0 < self.top_p <= 1):
+            raise WikilmError(f"top_p is {self.top_p!r}; give a number above 0 and at most 1")
+        require_count(self.seed, "seed")
 
     def probabilities(self, logits: np.ndarray, unknown: Sequence[int] = (UNKNOWN_ID,)) -> np.ndarray:
         logits = logits.astype(np.float64)
@@ -48,59 +55,87 @@ class Sampling:
             return (np.arange(len(logits)) == logits.argmax()).astype(np.float64)
         weights = np.exp((logits - logits.max()) / self.temperature)
         if self.top_k or self.top_p:
-            ranked = np.argsort(-logits, kind="stable")
-            mass = weights[ranked[: self.top_k]].cumsum()
+            ranked = np.sort(weights)[::-1][: self.top_k]  # many times faster than sorting their indices
+            mass = ranked.cumsum()
             kept = np.searchsorted(mass, (self.top_p or 1) * mass[-1]) + 1
-            weights[ranked[kept:]] = 0
+            ties = np.flatnonzero(weights == ranked[kept - 1])
+            weights[weights < ranked[kept - 1]] = 0
+            weights[ties[np.count_nonzero(ranked[:kept] == ranked[kept - 1]) :]] = 0
         return weights / weights.sum()
 
 
+class Token(NamedTuple):
+    id: int
+    typed: bool
+    rarity: float  # from 0 to 1
+    starts_word: bool
+
+
 class Writer:
-    """One growing text, which a person and the network may add to in turn."""
+    """One growing text, which a person and the model may add to in turn."""
 
     def __init__(self, model: Model, sampling: Sampling) -> None:
-        network, vocabulary = model.network, model.vocabulary
-        self._network, self._vocabulary, self._sampling = network, vocabulary, sampling
+        self._model, self._vocabulary, self._sampling = model, model.vocabulary, sampling
         self._random = np.random.default_rng(sampling.seed)
-        self._detokenizer = vocabulary.detokenizer()
-        self._reader = Reader(model)
-        self._unread = [vocabulary.end_id]
-        self._weights = torch.ones(1, device=network.device)  # of the tokens that may be copied, read or not
+        self._total_count = max(int(model.vocabulary.counts.sum()), 1)
+        self.start_article()
+
+    def start_article(self) -> None:
+        """Forget the text so far."""
+        self._reader, self._detokenizer = Reader(self._model), self._vocabulary.detokenizer()
+        self._unread = [self._vocabulary.end_id]
+        self._recent: deque[Token] = deque(maxlen=REMEMBERED)  # of this article
 
     def read(self, text: str) -> None:
-        self._add(self._vocabulary.ids_of(text), TYPED_WEIGHT)
+        text = self._vocabulary.restyle(require_text(text))
+        ids = self._vocabulary.ids_of(text, continued=bool(self._recent))
+        self._unread += ids
+        self._recent.extend(self._token(token, typed=True) for token in ids[-REMEMBERED:])
         self._detokenizer.typed(text)
 
     def write(self, words: int) -> Iterator[str]:
         """Yield the text that each of the next `words` tokens adds, spaces included."""
-        if words < 0:
-            raise WikilmError(f"words is {words}; give a whole number from 0 up")
+        require_count(words, "words")
         for _ in range(words):
             probabilities = self._sampling.probabilities(self._next_logits(), self._vocabulary.unwritable_ids)
-            word = int(self._random.choice(len(probabilities), p=probabilities))
-            self._add([word], 1.0)
-            yield self._detokenizer.add(word)
+            token = int(self._random.choice(len(probabilities), p=probabilities))
+            self._unread = [token]
+            self._recent.append(self._token(token, typed=False))
+            if token == self._vocabulary.end_id:
+                self._recent.clear()
+            yield self._detokenizer.add(token)
 
-    def _add(self, ids: list[int], weight: float) -> None:
-        self._unread += ids
-        self._weights = torch.cat([self._weights, self._weights.new_full([len(ids)], weight)])
+    def _token(self, token: int, typed: bool) -> Token:
+        vocabulary = self._vocabulary
+        share = max(vocabulary.counts[token] / self._total_count, RARE)
+        rarity = 0 if token in vocabulary.special_ids else max(math.log(share / COMMON, RARE / COMMON), 0)
+        inside = not vocabulary.has_words and REST_OF_A_WORD.fullmatch(vocabulary.detokenize([token, token]))
+        return Token(token, typed, rarity, starts_word=not inside)
 
     def _next_logits(self) -> np.ndarray:
         for tokens in torch.tensor(self._unread).split(WINDOW):
             reading = self._reader.read(tokens[:, None])
-        logits = steered(reading.predict(torch.tensor([len(tokens) - 1])), self._weights)[0]
-        self._unread, self._weights = [], self._weights[-self._network.config.copy_window - 1 :]
-        return logits.cpu().numpy()
+        logits = reading.log_probabilities(torch.tensor([len(tokens) - 1]))[0].numpy()
+        for token, nats in steering(list(self._recent)).items():
+            logits[token] += nats
+        return logits
 
 
-def steered(prediction: Prediction, weights: Tensor) -> Tensor:
-    """Log probabilities [1, words] that copy neither the last token nor one that followed the last two.
-
-    Each token read has a weight. The weights share out what is copied, and do not add to it.
-    """
-    pointers, matches = prediction.pointers, prediction.matches
-    weighted = pointers * weights[len(weights) - pointers.shape[1] :]
-    weighted *= pointers.sum(dim=1, keepdim=True) / weighted.sum(dim=1, keepdim=True).clamp_(min=1e-30)
-    copied = prediction.by_word(weighted).masked_fill_(prediction.by_word(matches >= 2) > 0, 0)
-    copied.scatter_(1, prediction.offered[:, -1:], 0)
-    return (prediction.mixed(copied) - REPEAT_COST * prediction.by_word(matches >= 3)).log_softmax(dim=1)
+def steering(text: Sequence[Token]) -> dict[int, float]:
+    """What to add to the log probabilities of the next token. The rest of a word is left to the model."""
+    nats: dict[int, float] = defaultdict(float)
+    unused = {token.id: token for token in text if token.typed and token.starts_word}
+    for position, token in enumerate(text):
+        if not token.starts_word:
+            continue
+        if not token.typed:
+            unused.pop(token.id, None)
+            nats[token.id] -= REPEAT_COSTS[0] * token.rarity
+        for back, cost in enumerate(REPEAT_COSTS[1 : position + 1], 1):
+            if text[position - back].id != text[-back].id:
+                break
+            if back > 1 or not token.typed:  # a name of two words is there to be taken up
+                nats[token.id] -= cost
+    for token in unused.values():
+        nats[token.id] += TYPED_BONUS * token.rarity
+    return nats

@@ -67,7 +67,7 @@ def opening_prompts(valid: Split, vocabulary: Vocabulary) -> list[str]:
     """The first few words of the articles whose beginnings the model can read best."""
     prompts: dict[str, None] = {}
     for article in _best_known(valid, vocabulary, PROMPT_TOKENS):
-        line = _opening(article, vocabulary, PROMPT_TOKENS).partition("\n")[0]
+        line = opening(article, vocabulary, PROMPT_TOKENS).partition("\n")[0]
         prompts[" ".join(line.split(" ")[:PROMPT_WORDS])] = None
         if len(prompts) == PROMPTS:
             break
@@ -77,7 +77,7 @@ def opening_prompts(valid: Split, vocabulary: Vocabulary) -> list[str]:
 def opening_passage(valid: Split, vocabulary: Vocabulary) -> tuple[str, str]:
     """An article's title, and its first paragraphs."""
     article = _best_known(valid, vocabulary, PASSAGE_TOKENS)[0]
-    return article.title, _opening(article, vocabulary, PASSAGE_TOKENS)
+    return article.title, opening(article, vocabulary, PASSAGE_TOKENS)
 
 
 def _best_known(valid: Split, vocabulary: Vocabulary, tokens: int) -> list[EncodedArticle]:
@@ -88,7 +88,7 @@ def _best_known(valid: Split, vocabulary: Vocabulary, tokens: int) -> list[Encod
     )
 
 
-def _opening(article: EncodedArticle, vocabulary: Vocabulary, tokens: int) -> str:
+def opening(article: EncodedArticle, vocabulary: Vocabulary, tokens: int) -> str:
     ids = article.ids[:-1][:tokens].tolist()
     if not vocabulary.has_words:
         return vocabulary.detokenize(ids).strip()
@@ -97,5 +97,5 @@ def _opening(article: EncodedArticle, vocabulary: Vocabulary, tokens: int) -> st
     unknown = iter(article.unknown)
     words = [next(unknown) if whole and n == vocabulary.unknown_id else vocabulary.tokens[n] for n in ids]
     if vocabulary.tokenizer.mode == "whitespace":  # where "sea." would be another word than "sea"
-        return " ".join(words).replace(f" {END_PARAGRAPH}", "\n").strip()
+        return " ".join(words).replace(END_PARAGRAPH, "\n").replace(" \n", "\n").replace("\n ", "\n").strip()
     return "".join(map(vocabulary.tokenizer.joiner().add, words)).strip()
