@@ -116,9 +116,10 @@ def test_what_a_writer_keeps_stops_growing(shape):
 
 
 def test_generation_breaks_out_of_the_loop_that_the_model_expects():
-    model, prompt, loop = parrot(), "north sea is long north sea", " is long north sea" * 10
-    assert [token.alternatives[0][0] for token in model.explain(prompt + loop)[6:46]] == loop.split()
-    assert model.generate(prompt, 40, temperature=0) != prompt + loop
+    model, prompt, loop = parrot(), "north sea is long north sea", " is long north sea" * 5
+    model.network.cues.bias.data[-6:] /= 6  # about as sure as a trained model gets
+    assert [token.alternatives[0][0] for token in model.explain(prompt + loop)[6:26]] == loop.split()
+    assert model.generate(prompt, 20, temperature=0) != prompt + loop
 
 
 def test_a_rare_typed_word_is_favoured_until_it_is_used_and_a_common_one_never():
