@@ -20,6 +20,7 @@ from wikilm.inference.items import (
     require_text,
     require_texts,
 )
+from wikilm.inference.params import TEMPERATURE, TOP_P
 from wikilm.inference.surprisal import BIT, WORD_COLUMNS, score_items, word_rows
 from wikilm.model.mixture import Model
 
@@ -44,9 +45,9 @@ class LanguageModel(Model):
         self,
         prompt: str = "",
         words: int = 50,
-        temperature: float = 1.0,
+        temperature: float = TEMPERATURE,
         top_k: int | None = None,
-        top_p: float | None = None,
+        top_p: float | None = TOP_P,
         seed: int = 0,
         allow_unknown: bool = False,
     ) -> str:

@@ -16,6 +16,7 @@ from mlflow.models import Model, ModelSignature
 from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from wikilm.formats.files import remove
+from wikilm.inference.params import TEMPERATURE, TOP_P
 from wikilm.pipeline.paths import COUNTS
 from wikilm.tracking.store import Store
 from wikilm.tracking.uploads import upload, upload_counts
@@ -30,9 +31,9 @@ SIGNATURE = ModelSignature(
         [
             ParamSpec("task", "string", "generate"),
             ParamSpec("words", "long", 50),
-            ParamSpec("temperature", "double", 1.0),
+            ParamSpec("temperature", "double", TEMPERATURE),
             ParamSpec("top_k", "long", 0),  # no limit
-            ParamSpec("top_p", "double", 1.0),
+            ParamSpec("top_p", "double", TOP_P),
             ParamSpec("seed", "long", 0),
             ParamSpec("allow_unknown", "boolean", False),
         ]
