@@ -38,4 +38,4 @@ def test_the_cache_recalls_only_the_recent_past_of_its_own_article(monkeypatch):
 def test_tuning_trusts_the_cache_on_repeats_and_not_on_new_words():
     network = toy_network(200)
     assert fill(Cache(50), network, [np.array([5, 6, 7] * 30)]).best.weight >= 0.4
-    assert fill(Cache(50), network, [np.arange(90)]).best.weight == 0
+    assert fill(Cache(50), network, [np.arange(90)]).best is None

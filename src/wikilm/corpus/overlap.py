@@ -23,6 +23,7 @@ MOST_NAMED, LONGEST_TITLE = 5, 80
 MOST_RUNS = 1 << 18  # a split with more tokens is sampled at even steps
 SLOTS_PER_RUN = 8  # in the bitmap that spares most runs of train the search
 BLOCK = 1 << 15  # tokens hashed at a time, which stay in the processor's cache
+SAMPLED = np.dtype([("hash", "u8"), ("article", "i8")])
 BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse modulo 2^64
 
 
@@ -78,7 +79,9 @@ def _fix(leaky: list[HeldOut], tokens: Path) -> str:
     for count in range(1, MOST_NAMED + 1):
         worst = [name for name, _ in excess.most_common(count)]
         if suffices([np.array([name not in worst for name in names]) for names in patterns]):
-            pattern = "|".join(filter(None, [filters["exclude_titles"], *(f"^{name}$" for name in worst)]))
+            pattern = "|".join(
+                filter(None, [str(filters["exclude_titles"] or ""), *(f"^{name}$" for name in worst)])
+            )
             return "set filter.exclude_titles to '{}'".format(pattern.replace("'", "''"))
     for least in (25, 50, 100, 200, 400, 800):  # an article has no more words than tokens
         if suffices([split.tokens >= least for split in leaky]):
@@ -111,7 +114,7 @@ def _sample(split: Split) -> Iterator[np.ndarray]:
         articles = np.arange(len(ends)).repeat(np.diff(ends, prepend=0))[: len(hashes)]
         inside = np.flatnonzero(np.arange(len(hashes)) + RUN <= ends[articles])
         taken = inside[-passed % step :: step]
-        yield np.rec.fromarrays([hashes[taken], first_article + articles[taken]], names="hash, article")
+        yield np.rec.fromarrays([hashes[taken], first_article + articles[taken]], SAMPLED)
         passed, first_article = passed + len(inside), first_article + len(ends)
 
 

@@ -11,6 +11,7 @@ from wikilm.model.scoring import Window
 
 SHARPNESSES = (3.0, 4.5, 6.5, 9.0, 12.0, 16.0)
 WEIGHTS = (0.0, 0.02, 0.05, 0.08, 0.11, 0.14, 0.18, 0.22, 0.27, 0.33, 0.4, 0.5)
+LEAST_GAIN = 0.01  # nats a token; tuning finds a little by luck alone
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Cache:
         self._states, self._sharpnesses, self._weights = states, sharpnesses, weights
         self._recent: dict[int, tuple[Tensor, Tensor]] = {}
         self._losses = np.zeros((len(sharpnesses), len(weights)))
+        self._to_beat = 0.0
 
     def forget(self) -> None:
         """Start a new batch of articles."""
@@ -44,6 +46,7 @@ class Cache:
         similarity = (queries @ keys.T).masked_fill_((age < 1) | (age > self._states), -torch.inf)
         hits = (targets[:, None] == words).float()
 
+        self._to_beat += float((window.losses.mixture - LEAST_GAIN).sum())
         model, weights = np.exp(-window.losses.mixture), np.array(self._weights)[:, None]
         for losses, sharpness in zip(self._losses, self._sharpnesses, strict=True):
             recalled = (similarity * sharpness).softmax(dim=1).mul_(hits).sum(dim=1).cpu().double().numpy()
@@ -57,6 +60,9 @@ class Cache:
         return float(self._losses.min())
 
     @property
-    def best(self) -> Setting:
+    def best(self) -> Setting | None:
+        """None if the cache does not help, as it seldom does a model that copies."""
+        if self.loss >= self._to_beat:
+            return None
         row, column = divmod(int(self._losses.argmin()), len(self._weights))
         return Setting(self._sharpnesses[row], self._weights[column])

@@ -85,7 +85,7 @@ def evaluate(
     tuning = Cache(params.cache_states)
     valid = score(valid_split, tuning, COPYING_TUNES_ON if network.config.copy_window else math.inf)
     best = tuning.best
-    cache = Cache(params.cache_states, [best.sharpness], [best.weight]) if best.weight else None
+    cache = Cache(params.cache_states, [best.sharpness], [best.weight]) if best else None
     test = score(test_split, cache)
 
     unknown = 0 if vocabulary.unknown_id is None else test.seen[vocabulary.unknown_id]

@@ -91,5 +91,5 @@ def next_steps(sample: Sample) -> str:
         "wikilm compare": "see which run is better",
         "wikilm ui": "browse the runs' curves and files",
     }
-    lines = (f"  {command:<34} {purpose}" for command, purpose in steps.items())
+    lines = (f"  {command:<33}  {purpose}" for command, purpose in steps.items())
     return "\n".join(["", "The report is reports/report.html. What to try next:", *lines])

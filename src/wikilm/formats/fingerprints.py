@@ -39,7 +39,7 @@ class TrainedOn:
     def includes(self, fingerprints: np.ndarray) -> np.ndarray:
         """One answer for one article's fingerprint, or one for each row of several."""
         matches = self.hashes.searchsorted(fingerprints, "right") > self.hashes.searchsorted(fingerprints)
-        return matches.any(axis=-1)
+        return np.asarray(matches.any(axis=-1))
 
     def extended(self, fingerprints: Iterable[np.ndarray]) -> "TrainedOn":
         """With these articles too. Those from older shards have empty fingerprints."""
