@@ -30,6 +30,7 @@ def machine(project, monkeypatch):
     monkeypatch.setattr(planning, "_reproduce", reproduce)
     monkeypatch.setattr(planning, "_import_seconds", lambda: IMPORT)
     monkeypatch.setattr(planning, "time_training", lambda *_: Speed(STEP, STEP, 1e-5))
+    monkeypatch.setattr(planning, "_mixture_token_seconds", lambda _: 2e-5)
     return project
 
 

@@ -12,6 +12,7 @@ import time
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.errors import WikilmError
@@ -19,7 +20,13 @@ from wikilm.evaluation.params import EvaluateParams
 from wikilm.formats import articles
 from wikilm.formats.files import read_json
 from wikilm.formats.id_shards import Split
+from wikilm.model.device import choose_device
+from wikilm.model.mixture import Gate, Model
+from wikilm.model.network import build_network
+from wikilm.model.scoring import total_loss
+from wikilm.ngrams.counting import count_ngrams
 from wikilm.ngrams.params import CountParams
+from wikilm.ngrams.table import NgramTable
 from wikilm.parallel.workers import worker_count
 from wikilm.pipeline import plan_rule as rule
 from wikilm.pipeline.git import open_dvc
@@ -36,8 +43,10 @@ from wikilm.training.timing import Speed, time_training
 # What is not timed directly is priced in imports of torch, which slow down with the machine as it does.
 START_UP_IMPORTS = 20  # DVC, the stages' start-up, MLflow, the samples and the report
 COUNTED_PER_IMPORT = 3e6  # tokens, by one worker
+FITTED_PER_IMPORT = 10_000  # tokens that the gate is fitted on
 COUNTING_SHARE, EVALUATION_SHARE, VALIDATION_SHARE = 0.4, 0.06, 0.02  # of the budget, at most
 FEWEST_SCORED, FEWEST_STEPS = 5000, 20
+TIMED_TOKENS = 10_000
 TRIAL_SECONDS, TIMING_SECONDS = 1.0, 6.0
 
 
@@ -61,9 +70,13 @@ def plan(seconds: float, keep_tokens: bool = False) -> Plan:
     choices |= _choose_network(train, max(left - EVALUATION_SHARE * seconds, 1))
     speed = time_training(_train_params(choices), ENCODED, VOCAB, TIMING_SECONDS)
 
-    scored = _scored(EVALUATION_SHARE * seconds / 2, speed, EvaluateParams.max_tokens)
+    counted = "count.order" not in choices or choices["count.order"].value
+    token = _mixture_token_seconds(_train_params(choices)) if counted else speed.valid_token
+    scored = _scored(EVALUATION_SHARE * seconds / 2, token, EvaluateParams.max_tokens)
     choices["evaluate.max_tokens"] = Choice(scored, "to keep evaluation to a small share of the time")
-    left -= (min(scored, valid) + min(scored, test)) * speed.valid_token
+    left -= (min(scored, valid) + min(scored, test)) * token
+    if counted:
+        left -= Split.open(ENCODED, "train").reserve()[1].tokens * (token + unit / FITTED_PER_IMPORT)
     choices |= _choose_length(_train_params(choices), speed, train, valid, left)
 
     params = _train_params(choices)
@@ -139,7 +152,9 @@ def _choose_length(params: TrainParams, speed: Speed, train: int, valid: int, se
     most = rule.MOST_EPOCHS * epoch_steps(params, train)
     validations = Schedule(replace(params, max_steps=max(min(int(seconds / speed.step), most), 1)), train)
     scored = _scored(
-        VALIDATION_SHARE * seconds / validations.validations_after(0), speed, TrainParams.eval_tokens
+        VALIDATION_SHARE * seconds / validations.validations_after(0),
+        speed.valid_token,
+        TrainParams.eval_tokens,
     )
 
     def cost(steps: int) -> float:
@@ -156,8 +171,8 @@ def _choose_length(params: TrainParams, speed: Speed, train: int, valid: int, se
     }
 
 
-def _scored(seconds: float, speed: Speed, most: int | None) -> int:
-    return int(min(max(round(seconds / speed.valid_token, -3), FEWEST_SCORED), most or math.inf))
+def _scored(seconds: float, token_seconds: float, most: int | None) -> int:
+    return int(min(max(round(seconds / token_seconds, -3), FEWEST_SCORED), most or math.inf))
 
 
 def _train_params(choices: Choices) -> TrainParams:
@@ -187,6 +202,21 @@ def _reproduce(stage: str) -> None:
     command = [sys.executable, "-P", "-m", "dvc", "repro", "--quiet", stage]
     if subprocess.run(command, env=environment).returncode:
         raise WikilmError(f"`dvc repro {stage}` failed; fix what it reports, and plan again")
+
+
+def _mixture_token_seconds(params: TrainParams) -> float:
+    """What a token costs to score with counts. A few articles' counts cost about as much as all."""
+    vocabulary, valid = Vocabulary.load(VOCAB), Split.open(ENCODED, "valid")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        table = Path(scratch, "counts")
+        count_ngrams(Split("valid", valid.shards[:1]), vocabulary, CountParams(), table, Path(scratch))
+        network = build_network(params.network(len(vocabulary), vocabulary.end_id)).to(choose_device())
+        model = Model(network.eval(), vocabulary, NgramTable.open(table), Gate())
+        texts = [article.ids for article in valid.articles(TIMED_TOKENS)]
+        total_loss(model, [texts[0][:10]])  # which compiles the kernels
+        started = time.perf_counter()
+        _, tokens = total_loss(model, texts)
+        return (time.perf_counter() - started) / tokens
 
 
 def _import_seconds() -> float:
