@@ -53,9 +53,8 @@ def test_the_ui_serves_the_projects_runs_and_leaves_no_process_behind(trained):
         assert "in use" in trained.run("wikilm", "ui", "--port", port, "--no-browser", ok=False)
 
         children = psutil.Process(ui.pid).children(recursive=True)
-        assert not any(
-            "mlflow.db" in " ".join(child.cmdline()) for child in children
-        )  # a URI may hold a password
+        # A command line is public, and the store's URI may hold a password.
+        assert not any("mlflow.db" in " ".join(child.cmdline()) for child in children)
         ui.terminate()
         assert ui.wait() == 0
         wait_for(lambda: not any(map(is_running, children)))
