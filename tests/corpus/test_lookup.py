@@ -45,6 +45,7 @@ def titles_of(folder, articles):
         ("東京とは？", "東京"),
         ("Ankara nedir?", "Ankara"),
         ("cafe\u0301", "Café"),
+        ("What is C#?", None),
         ("What is Zanzibar?", None),
         ("The town lies on a river", None),
         ("He was born in 1950", None),

@@ -16,10 +16,13 @@ from wikilm.formats.articles import read_shard, shard_paths
 from wikilm.formats.files import MANIFEST, atomic, damaged, digest_file, remove
 from wikilm.progress import progress
 
-WORD = regex.compile(r"(?V1)[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--_--\p{Han}--\p{Hiragana}--\p{Katakana}]+")
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+WORD = regex.compile(rf"(?V1){UNSPACED}|[\w--_--{UNSPACED}]+[+#]*")
 QUESTION = regex.compile(r"(?i)[?？؟]\W*$|^\W*(what|who|where|tell me about)\b")
 QUALIFIER = regex.compile(r" \(|, ")  # as in "Mercury (planet)" and "Albuquerque, New Mexico"
-LONGEST_LINE, NAMESAKES, OPENING = 200, 8, 400  # characters, articles, characters
+# Up to the last end of a sentence, which the point after an initial is not.
+SENTENCES = regex.compile(r".*(\p{Ll}\p{Ll}|\P{Cased})\p{Sentence_Terminal}(?=\s|\p{Lo})")
+LONGEST_LINE, LONGEST_OPENING = 200, 400  # characters
 
 
 class Quotation(NamedTuple):
@@ -46,22 +49,17 @@ class Titles:
         """The article with the longest of the line's names, where a title is better than a part of one."""
         for name in sorted(_names_in(line), key=len, reverse=True) if len(line) <= LONGEST_LINE else ():
             for key in (name, f"{name} (...)"):
-                start, stop = (self._hashes.searchsorted(_hash(key), side) for side in ("left", "right"))  # type: ignore[call-overload]
-                found = map(self._quotation, self._positions[start:stop][:NAMESAKES].tolist())
-                if matching := [each for each in found if key in _keys(each.title)]:
-                    return max(
-                        matching, key=lambda each: len(each.title) * (each.title in line)
-                    )  # C++, not C
+                at = self._hashes.searchsorted(_hash(key))  # of namesakes, the corpus's first
+                if at < len(self._hashes) and self._hashes[at] == _hash(key):
+                    return self._quotation(int(self._positions[at]))
         return None
 
     def _quotation(self, position: int) -> Quotation:
         (article,) = read_shard(self._shards[position >> 32]).slice(position & 0xFFFFFFFF, 1).to_pylist()
         text = article["text"].removeprefix(f"{article['title']}\n").strip().partition("\n")[0]
-        if len(text) > OPENING:
-            sentences = regex.match(
-                r".*(\p{Ll}\p{Ll}|[^\p{Cased}])\p{Sentence_Terminal}(?=\s|\p{Lo})", text[:OPENING]
-            )
-            text = sentences[0] if sentences else text[:OPENING].rsplit(" ", 1)[0]
+        if len(text) > LONGEST_OPENING:
+            sentences = SENTENCES.match(text[:LONGEST_OPENING])
+            text = sentences[0] if sentences else text[:LONGEST_OPENING].rsplit(" ", 1)[0]
         return Quotation(article["title"], text)
 
     def _index(self) -> np.ndarray:
