@@ -86,7 +86,8 @@ def cpu_has_bf16() -> bool:
 @contextmanager
 def mixed_precision(device: torch.device, dtype: torch.dtype) -> Iterator[None]:
     """Unless `dtype` is fp32, let the products that stay in fp32 round their inputs where that is faster."""
-    on_cpu: Any = torch.backends.mkldnn.matmul
+    backends: Any = torch.backends
+    on_cpu = backends.mkldnn.matmul
     before = on_cpu.fp32_precision
     if device.type == "cpu" and dtype == torch.bfloat16:
         on_cpu.fp32_precision = "bf16"

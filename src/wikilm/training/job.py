@@ -18,16 +18,8 @@ from wikilm.training.schedule import Schedule
 
 FINISHED = "train-finished"  # beside the scratch folders: what other lengths share with the last finished run
 _FOLDERS = "encoded", "vocab", "scratch", "parent"
-# Params that a fingerprint leaves out, or has in another form.
-NOT_FINGERPRINTED = (
-    "epochs",
-    "max_steps",
-    "finish_from",
-    "cooldown",
-    "batch",
-    "accumulate",
-    "keep_checkpoints",
-)
+LENGTH = "epochs", "max_steps", "finish_from", "cooldown"  # a fingerprint has the schedule's key for these
+NOT_FINGERPRINTED = (*LENGTH, "batch", "accumulate", "keep_checkpoints")
 
 
 @dataclass(frozen=True)
@@ -89,23 +81,20 @@ class Job:
 
     @cached_property
     def checkpoints(self) -> CheckpointStore:
+        keep, shared = self.params.keep_checkpoints, self.schedule.shared
+        return CheckpointStore(self.scratch / FOLDER, self.fingerprint, keep, shared)
+
+    def fingerprint(self, step: int) -> str:
+        """Of all that bears on the first `step` steps."""
+        return hashlib.sha256(f"{self._digest} {self.schedule.key(step)}".encode()).hexdigest()
+
+    @cached_property
+    def _digest(self) -> str:
         params = {key: value for key, value in asdict(self.params).items() if key not in NOT_FINGERPRINTED}
         shards = [[shard.checksum for shard in split.shards] for split in (self.train, self.valid)]
         parent = self.parent and read_model_manifest(self.parent)["weights"]
-        made_of = json.dumps(
-            [params, self.params.streams, shards, self.train.tokens, parent, self.code]
-        ).encode()
-        digest, schedule = (
-            hashlib.sha256(made_of + self.vocabulary.counts.tobytes()).hexdigest(),
-            self.schedule,
-        )
-
-        def fingerprint(step: int) -> str:
-            return hashlib.sha256(f"{digest} {schedule.key(step)}".encode()).hexdigest()
-
-        return CheckpointStore(
-            self.scratch / FOLDER, fingerprint, self.params.keep_checkpoints, schedule.shared
-        )
+        inputs = json.dumps([params, self.params.streams, shards, self.reserve, parent, self.code])
+        return hashlib.sha256(inputs.encode() + self.vocabulary.counts.tobytes()).hexdigest()
 
     def adopt_shared_checkpoints(self) -> None:
         """Take what stopped runs and the last finished one have done of this run. A repeat starts anew."""
@@ -117,14 +106,12 @@ class Job:
         """Keep a finished run's milestones past the end of its scratch folder, in place of the last run's."""
         if self.code:
             store, milestones = self.checkpoints, self.checkpoints.milestones()
-            steps = filter(None, [*milestones, *map(state.best_step, milestones)])
-            with suppress(
-                OSError
-            ):  # they only save time, so neither a full disk nor another run may cost the model
+            files = {
+                step: store.path(step) for step in [*milestones, *map(state.best_step, milestones)] if step
+            }
+            with suppress(OSError):  # they only save time, so a full disk must not cost the model
                 remove(self._kept_when_finished.parent)
-                replace(store, folder=self._kept_when_finished).adopt(
-                    {step: store.path(step) for step in steps}
-                )
+                replace(store, folder=self._kept_when_finished).adopt(files)
 
     def last_stopped_step(self) -> int | None:
         """How far a stopped run has come on this job's schedule."""
@@ -135,7 +122,7 @@ class Job:
 
     @property
     def _kept_when_finished(self) -> Path:
-        return self.scratch.with_name(FINISHED) / self.checkpoints.fingerprint(self.schedule.steps)[:16]
+        return self.scratch.with_name(FINISHED) / self.fingerprint(self.schedule.steps)[:16]
 
     def saved(self, step: int, best: int) -> Saved:
         return Saved(step, self.checkpoints.path(best), self.checkpoints.path(step))

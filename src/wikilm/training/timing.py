@@ -47,11 +47,8 @@ def time_training(params: TrainParams, encoded: Path, vocab: Path, seconds: floa
 
 def rehearse(job: Job, world: World, seconds: float) -> Speed:
     """Do a little of all that a run does, so that its peak of memory comes now too. All ranks call this."""
-    params, trainer, numbers = (
-        job.params,
-        Trainer(job.params, job.vocabulary, world),
-        count(WhitenedMomentum.REFRESH_EVERY),
-    )
+    params, trainer = job.params, Trainer(job.params, job.vocabulary, world)
+    numbers = count(WhitenedMomentum.REFRESH_EVERY)  # the first steps of a run cost more
     length = params.last_trained_window + 64 * params.seq_len
     text = ShuffledText(job.train, params.seed).read(0, 0, min(length * params.streams, job.train.tokens))
     ids = into_streams(text, params)[0].to(world.device)
@@ -70,11 +67,9 @@ def rehearse(job: Job, world: World, seconds: float) -> Speed:
     trainer.restore(snapshot)
     wide = _time(step, world, seconds * 0.3)
 
+    articles = [article.ids for article in job.valid.articles(VALIDATION_SAMPLE)]
     started = time.perf_counter()
-    _, tokens = total_loss(
-        Model(trainer.network, job.vocabulary),
-        (article.ids for article in job.valid.articles(VALIDATION_SAMPLE)),
-    )
+    _, tokens = total_loss(Model(trainer.network, job.vocabulary), articles)
     return Speed(ordinary, wide, (time.perf_counter() - started) / tokens / world.size)
 
 
