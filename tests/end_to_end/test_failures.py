@@ -22,6 +22,7 @@ def twin(project, folder):
 
 def test_training_stopped_in_every_way_resumes_in_the_same_run_to_the_same_bytes(trained, tmp_path):
     trained.set(**LONG)
+    shutil.rmtree(trained.root / ".wikilm")  # with the checkpoints that the shorter run has left
     unbroken = twin(trained, tmp_path / "unbroken")
     unbroken.run("dvc", "repro", "train")
 
