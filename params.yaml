@@ -68,7 +68,7 @@ train:
   keep_checkpoints: 2       # the latest checkpoints kept, beside the best and those that another length can resume from
 
 evaluate:
-  max_tokens: 1000000       # a larger split is scored on a fixed sample of its articles; null scores all
+  max_tokens: 250000        # a larger split is scored on a fixed sample of its articles; null scores all
   cache_states: 3000        # earlier tokens of the article that the neural cache recalls
 
 sample:
