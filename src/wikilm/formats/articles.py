@@ -3,10 +3,9 @@
 Arrow is imported late: the parent of ingest needs only the manifest, and its workers wait for it to start.
 """
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,6 +73,7 @@ def read_shard(path: Path) -> "pa.Table":
 
 def write_shard(path: Path, rows: Iterable[Row]) -> int:
     """Stream rows into one shard, and count them."""
+    import pyarrow as pa
     import pyarrow.parquet as pq
 
     count = 0
@@ -90,7 +90,7 @@ def write_shard(path: Path, rows: Iterable[Row]) -> int:
         ) as writer,
     ):
         for group in _row_groups(rows):
-            writer.write_table(_table(group))
+            writer.write_table(pa.Table.from_pylist(group, schema()))
             count += len(group)
     return count
 
@@ -127,21 +127,3 @@ def _row_groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
             group, size = [], 0
     if group:
         yield group
-
-
-def _table(rows: list[Row]) -> "pa.Table":
-    """Like `Table.from_pylist`, which would make each worker import pandas wherever that is installed."""
-    import pyarrow as pa
-
-    columns = []
-    for name in schema().names:
-        values = [row.get(name) for row in rows]
-        encoded = [(value or "").encode() for value in values]
-        present = int("".join("0" if value is None else "1" for value in reversed(values)), 2)
-        buffers = (
-            present.to_bytes(len(rows) // 8 + 1, "little"),
-            array("i", accumulate(map(len, encoded), initial=0)),
-            b"".join(encoded),
-        )
-        columns.append(pa.Array.from_buffers(pa.string(), len(rows), list(map(pa.py_buffer, buffers))))
-    return pa.Table.from_arrays(columns, schema=schema())
