@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from wikilm.corpus.sources.chunks import Chunk, weight_of
+from wikilm.corpus.sources.chunks import Chunk, size_in_memory
 from wikilm.corpus.sources.compression import until_damage
 from wikilm.corpus.sources.pages import LONGEST_PAGE, Damaged, Page, Site, Skipped, SourceFile
 from wikilm.corpus.wikitext import Cleaner, PageRefused
@@ -141,7 +141,7 @@ def _write_spool(chunk: Chunk | Spool, folder: Path) -> dict[str, Any]:
                     found = Skipped("namespace")
                 pages += isinstance(found, Page)
                 frame.append(found)
-                if (size := size + weight_of(found)) >= FRAME:
+                if (size := size + size_in_memory(found)) >= FRAME:
                     _write_frame(frame, frames)
                     frame, size = [], 0
             _write_frame(frame, frames)

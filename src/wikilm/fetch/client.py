@@ -57,12 +57,12 @@ class Client:
 
     def text(self, url: str) -> str | None:
         """Read a listing or a status file, or give None if there is none."""
-        return self.persist(url, lambda: self._text(url))
+        return self.retry(url, lambda: self._text(url))
 
     def _text(self, url: str) -> str | None:
         with self.get(url) as response:
             if not response.ok and response.status_code not in ABSENT:
-                raise refusal(url, response)
+                raise http_error(url, response)
             body = bytearray()
             for chunk in chunks(response):  # read an error's page too: that keeps the connection open
                 body += chunk
@@ -83,7 +83,7 @@ class Client:
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise TryAgain(_cause(error)) from error
 
-    def persist(self, url: str, attempt: Callable[[], T], reached: Callable[[], int] = lambda: 0) -> T:
+    def retry(self, url: str, attempt: Callable[[], T], reached: Callable[[], int] = lambda: 0) -> T:
         """Repeat `attempt` while it raises TryAgain. A try that takes `reached` further is no failure."""
         retries, furthest = RETRIES, reached()
         while True:
@@ -116,7 +116,7 @@ def chunks(response: requests.Response) -> Iterator[bytes]:
         yield chunk
 
 
-def refusal(url: str, response: requests.Response) -> Unusable:
+def http_error(url: str, response: requests.Response) -> Unusable:
     fix = "check --mirror, or try another"
     if response.status_code == HTTPStatus.FORBIDDEN:
         fix = "set WIKILM_CONTACT to your e-mail address, as Wikimedia asks, or try another --mirror"

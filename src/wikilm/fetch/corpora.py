@@ -12,7 +12,7 @@ import requests
 from wikilm.errors import WikilmError
 from wikilm.fetch import dumps
 from wikilm.fetch.client import Client, contact
-from wikilm.fetch.download import Release, RemoteFile, begun, gather
+from wikilm.fetch.download import Release, RemoteFile, fetch_release, is_started
 from wikilm.progress import say
 
 # WikiText-2 (Merity et al. 2016), as the repository pytorch/examples holds it.
@@ -46,7 +46,7 @@ def fetch(
             RemoteFile(file, f"{base}/{file}", "sha256", *facts) for file, facts in WIKITEXT_FILES.items()
         )
         with _only_client(partial, login) as client:
-            return gather(client, Release("wikitext-2", tuple(files)), None, raw, partial)
+            return fetch_release(client, Release("wikitext-2", tuple(files)), None, raw, partial)
 
     wiki, day = wiki_name(name), dump_date(date)
     if parts is not None and parts < 1:
@@ -56,8 +56,8 @@ def fetch(
     with _only_client(partial, login) as client:
         forms = dumps.Catalogue(client, server or dumps.HOME, wiki).find(day)
         # A better form of the same dump may have been finished since the last call: stay with the first.
-        release = next((form for form in forms if begun(form, raw, partial)), forms[0])
-        return gather(client, release, parts, raw, partial)
+        release = next((form for form in forms if is_started(form, raw, partial)), forms[0])
+        return fetch_release(client, release, parts, raw, partial)
 
 
 @contextmanager

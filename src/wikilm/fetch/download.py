@@ -11,8 +11,8 @@ from pathlib import Path
 import requests
 
 from wikilm.errors import WikilmError
-from wikilm.fetch.client import BROKE_OFF, Client, TryAgain, chunks, refusal
-from wikilm.formats.files import atomic
+from wikilm.fetch.client import BROKE_OFF, Client, TryAgain, chunks, http_error
+from wikilm.formats.files import link
 from wikilm.progress import brief, progress, say
 
 
@@ -46,7 +46,7 @@ def download(client: Client, file: RemoteFile, path: Path) -> None:
     if file.is_at(path):
         return
     resumed = bytes_at(path) > 0
-    client.persist(file.url, lambda: _append(client, file, path), lambda: bytes_at(path))
+    client.retry(file.url, lambda: _append(client, file, path), lambda: bytes_at(path))
     if file.is_at(path):
         return
     path.unlink()
@@ -63,7 +63,7 @@ def bytes_at(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def check_room(name: str, needed: int, folder: Path) -> None:
+def check_disk_space(name: str, needed: int, folder: Path) -> None:
     if needed > (free := shutil.disk_usage(folder).free):
         raise WikilmError(
             f"{name} needs {brief(needed)}B more, and the disk of {folder} has {brief(free)}B free; "
@@ -79,13 +79,13 @@ def _append(client: Client, file: RemoteFile, path: Path) -> None:
         if unsatisfiable and file.is_at(path):
             return
         if not response.ok and not unsatisfiable:
-            raise refusal(file.url, response)
+            raise http_error(file.url, response)
         start, total = _extent(response)
         if unsatisfiable or start not in (0, have):
             path.unlink(missing_ok=True)
             raise TryAgain("the server cannot resume this file")
         if file.size is None and total:  # the listing did not tell
-            check_room(file.name, total - have, path.parent)
+            check_disk_space(file.name, total - have, path.parent)
         _write(response, file, path, start, file.size if total is None else total)
 
 
@@ -112,13 +112,13 @@ def _write(response: requests.Response, file: RemoteFile, path: Path, start: int
         raise OSError(error.errno, error.strerror, str(path)) from error  # a failed write names no file
 
 
-def begun(release: Release, raw: Path, partial: Path) -> bool:
+def is_started(release: Release, raw: Path, partial: Path) -> bool:
     """Tell whether an earlier call chose this form of a dump."""
     first = release.files[0]
     return bool(_copies(release, first, raw)) or (partial / release.name / first.name).exists()
 
 
-def gather(client: Client, release: Release, parts: int | None, raw: Path, partial: Path) -> Path:
+def fetch_release(client: Client, release: Release, parts: int | None, raw: Path, partial: Path) -> Path:
     """Fill and return the folder of the release, or of its first `parts` files."""
     files = release.files[:parts]
     # Each choice of parts has its own folder, so that earlier runs keep their data.
@@ -161,7 +161,7 @@ def _refuse_other_files(folder: Path, files: Sequence[RemoteFile]) -> None:
 def _download_all(client: Client, name: str, files: Sequence[RemoteFile], unfinished: Path) -> None:
     unfinished.mkdir(parents=True, exist_ok=True)
     needed = sum(max((file.size or 0) - bytes_at(unfinished / file.name), 0) for file in files)
-    check_room(name, needed, unfinished)
+    check_disk_space(name, needed, unfinished)
     count = f"{len(files)} files" if len(files) > 1 else "1 file"
     say(f"{name}: downloading {count}" + (f", {brief(needed)}B" if needed else ""))
     for file in files:
@@ -171,8 +171,4 @@ def _download_all(client: Client, name: str, files: Sequence[RemoteFile], unfini
 def _link_or_copy(source: Path, destination: Path) -> None:
     for leftover in destination.parent.glob(f".{destination.name}.*.part"):  # of a copy that was killed
         leftover.unlink()
-    with atomic(destination) as temporary:
-        try:
-            temporary.hardlink_to(source.resolve())
-        except OSError:  # another file system, or one without links
-            shutil.copyfile(source, temporary)
+    link(source.resolve(), destination)

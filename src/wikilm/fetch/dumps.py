@@ -148,9 +148,9 @@ class Catalogue:
 
     def _newest(self) -> list[Release]:
         dates = self._dates()
-        for place, date in enumerate(dates):
+        for index, date in enumerate(dates):
             if forms := self._forms(date):
-                for newer in dates[:place]:
+                for newer in dates[:index]:
                     say(f"{self.wiki}: the dump of {newer:%Y%m%d} is not finished")
                 return forms
         raise self._failure(f"{self.server} has no finished dump of {self.wiki}; run again later")

@@ -92,9 +92,9 @@ def _decompress(segment: _Segment) -> tuple[bytes, str | None]:
         with suppress(Damaged):  # this mark too can be there by chance
             content = _unwrap(data, segment.start, end)
             gap = (end + MARK_BITS + CRC_BITS + 7) // 8
-            return content, CUT_SHORT if gap > len(data) else _problem_in_gap(
-                data[gap : None if last else -1], last
-            )
+            if gap > len(data):
+                return content, CUT_SHORT
+            return content, _problem_in_gap(data[gap : None if last else -1], last)
     if segment.stop is None:
         raise Damaged("is cut short or corrupt (its last bz2 block is not whole)")
     return _unwrap(data, segment.start, segment.stop), None

@@ -72,7 +72,7 @@ def cut_into_chunks(files: list[SourceFile]) -> Iterator[Chunk]:
     group: list[SourceFile] = []
     unpacked: dict[str, list[bytes | Damaged]] = {}
     size = 0
-    for file, blocks in _in_turn(files):
+    for file, blocks in _with_contents(files):
         large = file.size > CHUNK * PROSE_SHARE / BZ2_RATIO or file.later_parts
         if group and (large or size >= CHUNK * PROSE_SHARE or len(group) >= FILES_IN_A_CHUNK):
             yield SmallFiles(tuple(group), size, one_of_many, unpacked)
@@ -88,12 +88,12 @@ def cut_into_chunks(files: list[SourceFile]) -> Iterator[Chunk]:
         yield SmallFiles(tuple(group), size, one_of_many, unpacked)
 
 
-def weight_of(found: Page | Skipped | Damaged) -> int:
+def size_in_memory(found: Page | Skipped | Damaged) -> int:
     """About the bytes that it takes to hold."""
     return 100 + (len(found.text) if isinstance(found, Page) else 0)
 
 
-def _in_turn(files: list[SourceFile]) -> Iterator[tuple[SourceFile, Blocks]]:
+def _with_contents(files: list[SourceFile]) -> Iterator[tuple[SourceFile, Blocks]]:
     """Yield each file with its content, which lasts until the next one. An archive is read in one pass."""
     for _, grouped in groupby(files, lambda file: (file.path, file.split == "train")):
         run = list(grouped)
@@ -114,7 +114,7 @@ def _as_packed(files: list[SourceFile]) -> Iterator[tuple[SourceFile, Blocks]]:
                 yield wanted.pop(number), member.blocks
             if not wanted:
                 return
-    raise WikilmError(f"{files[0].path} changed while it was read; let it settle, then run again")
+    raise WikilmError(f"{files[0].path} changed while it was read; run again once it is complete")
 
 
 def _ranges(file: SourceFile, chunk_size: float) -> list[DumpRange]:
@@ -147,5 +147,5 @@ def _batches(file: SourceFile, blocks: Blocks, one_of_many: bool) -> Iterator[Ba
             yield Batch((file,), position - done, pages)
             pages, weight, done = [], 0, position
         pages.append(page)
-        weight += weight_of(page)
+        weight += size_in_memory(page)
     yield Batch((file,), file.size - done, pages)

@@ -244,7 +244,11 @@ def _tar_members(blocks: Blocks, limit: int, too_large: WikilmError) -> Iterator
         while info := archive.next():
             archive.members.clear()  # or it remembers them all
             kind: Any = "file" if info.isfile() else "folder" if info.isdir() else "special"
-            data = _read(partial(archive.extractfile, info)) if info.issparse() else _stretch(archive, info)
+            data = (
+                _read(partial(archive.extractfile, info))
+                if info.issparse()
+                else _member_blocks(archive, info)
+            )
             yield ArchiveMember(info.name, info.size, kind, data)
         while rest := archive.fileobj.read(BLOCK):  # the compression's checksum comes last
             if rest.strip(b"\0"):
@@ -253,7 +257,7 @@ def _tar_members(blocks: Blocks, limit: int, too_large: WikilmError) -> Iterator
         raise damage[0]
 
 
-def _stretch(archive: Any, info: tarfile.TarInfo) -> Blocks:
+def _member_blocks(archive: Any, info: tarfile.TarInfo) -> Blocks:
     """Unlike `extractfile`, this keeps all that precedes a cut."""
     for start in range(0, info.size, BLOCK):
         size = min(BLOCK, info.size - start)

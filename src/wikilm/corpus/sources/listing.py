@@ -106,7 +106,7 @@ def _walk(
 def _with_members(
     found: list[SourceFile], alone: bool, skipped: Counter[str]
 ) -> tuple[list[SourceFile], list[str]]:
-    """Put each archive's files in its place. In a folder, only a file that is named like one is opened."""
+    """Put each archive's files in its index. In a folder, only a file that is named like one is opened."""
     files, notes, loose = [], [], set[tuple[str, int]]()
     for file in found:
         if not ((alone or ARCHIVE_NAME.fullmatch(file.name)) and is_archive(file)):
@@ -119,8 +119,8 @@ def _with_members(
             raise WikilmError(f"{file.path} {damage.cause}; {damage.fix}{keep}")
         if damage:
             notes.append(f"{file.path} {damage.cause}; only the files before that are read")
-        loose = loose or set(map(_likeness, found))
-        if members and not alone and loose.issuperset(map(_likeness, members)):
+        loose = loose or set(map(_name_and_size, found))
+        if members and not alone and loose.issuperset(map(_name_and_size, members)):
             skipped["archive_file"] += 1
             notes.append(f"{file.name} is left out, since its files lie unpacked beside it")
         else:
@@ -129,7 +129,7 @@ def _with_members(
     return files, notes
 
 
-def _likeness(file: SourceFile) -> tuple[str, int]:
+def _name_and_size(file: SourceFile) -> tuple[str, int]:
     return file.name.rpartition("/")[2], file.size
 
 
@@ -176,9 +176,9 @@ def _with_parts_joined(files: list[SourceFile]) -> list[SourceFile]:
     joined: list[SourceFile] = []
     for _, series in groupby(files, lambda file: _PART_NUMBER.sub("", file.name)):
         first, *later = series
-        # A look into an archive may take a pass over it, so there the name must promise.
-        worth_a_look = later and (first.member is None or _DATA_SET_PART.search(first.name))
-        if worth_a_look and readers.holds_wikitext_lines(first):
+        # Reading a member may take a pass over its archive, so only those named as a data set's are read.
+        may_continue = later and (first.member is None or _DATA_SET_PART.search(first.name))
+        if may_continue and readers.holds_wikitext_lines(first):
             joined.append(replace(first, later_parts=tuple(later)))
         else:
             joined += [first, *later]
@@ -192,7 +192,7 @@ def _why_skipped(name: str) -> str:
 def _natural_order(name: str) -> tuple[list[str | int], str]:
     """Part 2 comes before part 10."""
     parts = re.split(r"([0-9]+)", _portable(name))
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
 def _portable(name: str) -> str:

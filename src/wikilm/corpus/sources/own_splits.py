@@ -49,8 +49,8 @@ def mark_splits(
     if len({name.split for name in named.values()}) < 2:
         return files, []
     kinds = {Path(file.name).suffix for file in named}
-    asides = {file for file in data if _is_note(file, file in named, kinds)}
-    data = [file for file in data if file not in asides] if len(asides) <= MOST_NOTES else data
+    note_files = {file for file in data if _is_note(file, file in named, kinds)}
+    data = [file for file in data if file not in note_files] if len(note_files) <= MOST_NOTES else data
     named = {file: named[file] for file in data if file in named}
     chosen = _choose(source, named, data)
     if not chosen:

@@ -30,7 +30,7 @@ class SourceFile:
                 f"{self.path} vanished while it was read, or a worker cannot see it; put it back"
             )
         if Path(self.path).stat().st_size != (self.archive_size or self.size):
-            raise WikilmError(f"{self.path} changed while it was read; let it settle, then run again")
+            raise WikilmError(f"{self.path} changed while it was read; run again once it is complete")
 
 
 @dataclass(frozen=True)

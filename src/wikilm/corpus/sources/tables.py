@@ -38,8 +38,8 @@ def _rows(path: Path, columns: Sequence[str], encoding: str) -> Iterator[Record 
             return
         for member in archive_members(str(path)):
             name = member.name.rpartition("/")[2]
-            is_aside = any(names.fullmatch(name) for names in (README, *SKIPPED_NAMES.values()))
-            if member.kind != "file" or is_aside:
+            is_skipped = any(names.fullmatch(name) for names in (README, *SKIPPED_NAMES.values()))
+            if member.kind != "file" or is_skipped:
                 continue
             try:
                 for row in _rows_of_file(Content(member.blocks, encoding), name, columns, encoding):

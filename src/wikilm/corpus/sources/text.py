@@ -219,7 +219,7 @@ def unwrap(lines: Iterable[str]) -> Iterator[str]:
     for line, after in pairwise(chain(sample, lines, [""])):
         part = line.lstrip() if paragraph else line
         if size < LONGEST_LINE and _is_full(line.rstrip(), after, width, spaced):
-            paragraph.append(part.rstrip() + _joint(line.rstrip(), after.lstrip()))
+            paragraph.append(part.rstrip() + _separator(line.rstrip(), after.lstrip()))
             size += len(line)
         else:
             yield "".join([*paragraph, part])
@@ -247,7 +247,7 @@ def _is_full(line: str, after: str, width: int, spaced: bool) -> bool:
     return reach > width and not indented  # with no blank lines, only these tell where a paragraph ends
 
 
-def _joint(line: str, after: str) -> str:
+def _separator(line: str, after: str) -> str:
     unspaced = all(unicodedata.east_asian_width(letter) in "WF" for letter in (line[-1], after[0]))
     korean = "가" <= after[0] <= "힣"
     return "" if _BROKEN_WORD.search(line[-3:]) or (unspaced and not korean) else " "

@@ -99,9 +99,6 @@ class Call:
         values = (value.strip(_PADDING) for key, value in self.arguments.items() if key.isdecimal())
         return [value for value in values if value]
 
-    def says_yes(self, key: str) -> bool:
-        return self[key].lower() in ("y", "yes", "on", "true", "1")
-
 
 Rule = str | Callable[[Call], str]
 

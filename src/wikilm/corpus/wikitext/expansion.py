@@ -24,9 +24,8 @@ _UNSEEN = re.compile(r"<[^<>]*+>|&#?\w++;|[\W_]")
 _NOTICE = re.compile(
     r"\s*+:++ *+(?:<small>)?''|\s*+<sup\b[^<>]*+>\W{0,9}?(?:&#91;|\[(?!\[)|\[\[[^\]|]*+\|\W*&#91;)"
 )
-_IN_ITALICS = re.compile(
-    rf"[\s{GAP}]*+(?:<[^<>]*+>\s*+)*+''(?!')(?:[^'\n]|'(?!')){{60}}"
-)  # "This article is a stub"
+# Such as "This article is a stub".
+_IN_ITALICS = re.compile(rf"[\s{GAP}]*+(?:<[^<>]*+>\s*+)*+''(?!')(?:[^'\n]|'(?!')){{60}}")
 _LUA_THAT_SHOWS_NOTHING = re.compile(r"check|track|categor|parameter|anchor", re.IGNORECASE)
 
 
@@ -188,7 +187,7 @@ class Expansion:
         if is_notice or not words.strip(f"\n{GAP}"):
             return ""
         if self.missing > missing and not _shows_any(words, frame.values):
-            return ""  # only the trimmings are left
+            return ""  # only the text around its arguments is left
         self._counts["by_definition"] += 1
         if words.endswith(GAP) and self.missing == missing:
             words = words.rstrip(_SPACE) + GAP  # a category takes the line end before it
