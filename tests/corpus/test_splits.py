@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.corpus.word_stages import NAMES, SHARES, build, random_rows, with_own_splits
-from wikilm.corpus.params import SplitParams, TokenizeParams, VocabParams
+from wikilm.corpus.params import FilterParams, SplitParams, TokenizeParams, VocabParams
 from wikilm.errors import WikilmError
 from wikilm.formats.fingerprints import title_hash
 from wikilm.formats.id_shards import Split
@@ -145,6 +145,17 @@ def test_a_model_knows_its_articles_under_other_tokens_and_after_a_small_edit(tm
         assert {bool(trained_on.includes(each.fingerprint)) for each in subwords.articles(name)} == {
             name == "train"
         }
+
+
+def test_a_revision_that_the_filter_keeps_in_place_of_the_parents_article_is_not_held_out(tmp_path):
+    old = random_rows(100, words=400)
+    parent = build(tmp_path / "parent", old)
+    added = " ".join(f"new{number}" for number in range(100))
+    revised = [{"title": f"new/{row['title']}", "text": f"{row['text']}\n{added}"} for row in old]
+    options = {"parent": parent.folder / "vocab", "filters": FilterParams(), "per_shard": 70}
+    child = build(tmp_path / "child", revised + old, **options)
+    held_out = {title.removeprefix("new/") for name in ("valid", "test") for title in child.titles(name)}
+    assert held_out.isdisjoint(parent.titles("train"))
 
 
 def test_a_sources_own_valid_loses_the_parents_articles_and_train_does_not_gain_them(tmp_path):

@@ -73,9 +73,7 @@ def plan_splits(shards: Sequence[TokenShard], params: SplitParams, parent: Train
     _require_enough(own, dropped.counts)
     plan = SplitPlan(0 if "valid" in own else params.valid, 0 if "test" in own else params.test, dropped)
     if len(parent.hashes):
-        plan = replace(
-            plan, inherited={each.name: parent.includes(each.read_fingerprints()) for each in shards}
-        )
+        plan = replace(plan, inherited=_inherited(shards, parent, dropped))
     if share := min(filter(None, (plan.valid, plan.test)), default=0):
         part = max(share * CROWDED_PART, 1 / MOST_CROWDED)
         plan = replace(plan, crowded=_heavy_hitters(max(CROWD, math.ceil(part * own.total())), shards, part))
@@ -86,11 +84,22 @@ def plan_splits(shards: Sequence[TokenShard], params: SplitParams, parent: Train
     for empty in SPLITS.values():
         if not sizes[empty]:
             donors = [split for split in (TRAIN, VALID, TEST) if sizes[split] > 1]
-            donor, name, row = _nearest(shards, plan, donors, empty)
+            donor, name, row = _nearest_article(shards, plan, donors, empty)
             plan = replace(plan, moved=(*plan.moved, (name, row, empty)))
             sizes[donor] -= 1
             sizes[empty] += 1
     return plan
+
+
+def _inherited(shards: Sequence[TokenShard], parent: TrainedOn, dropped: Dropped) -> dict[str, np.ndarray]:
+    """Whether the parent was trained on each article, or on a copy of it that the filter dropped."""
+    by_shard = [parent.includes(shard.read_fingerprints()) for shard in shards]
+    inherited = np.concatenate(by_shard)
+    for shard, trained_on in zip(shards, by_shard, strict=True):
+        copies = dropped.read(shard.name, "row", "copy_of").drop_null()
+        inherited[copies["copy_of"].to_numpy()[trained_on[copies["row"].to_numpy()]]] = True
+    parts = np.split(inherited, np.cumsum([len(rows) for rows in by_shard])[:-1])
+    return {shard.name: part for shard, part in zip(shards, parts, strict=True)}
 
 
 def _require_enough(own: Counter[str | None], dropped: dict[str, int]) -> None:
@@ -117,14 +126,14 @@ def _heavy_hitters(least: int, shards: Sequence[TokenShard], part: float) -> tup
 
     The first pass keeps a bounded list that is sure to hold them (Misra and Gries); the second counts those.
     """
-    room, titles = math.ceil(1 / part), np.empty(0, np.uint64)
+    capacity, titles = math.ceil(1 / part), np.empty(0, np.uint64)
     counts: np.ndarray = np.empty(0)
     for shard in shards:
         hashes = shard.read_articles("hash")["hash"].to_numpy()
         titles, which = np.unique(np.concatenate([titles, hashes]), return_inverse=True)
         counts = np.bincount(which, np.concatenate([counts, np.ones(len(hashes))]))
-        if len(titles) > room:
-            counts -= np.sort(counts)[-room - 1]
+        if len(titles) > capacity:
+            counts -= np.sort(counts)[-capacity - 1]
             titles, counts = titles[counts > 0], counts[counts > 0]
     counts = np.zeros(len(titles))
     for shard in shards if len(titles) else ():
@@ -139,16 +148,15 @@ def _assigned(shards: Sequence[TokenShard], plan: SplitPlan) -> Iterator[tuple[s
         yield shard.name, plan.positions(shard.name, articles), plan.assign(shard.name, articles)
 
 
-def _nearest(
+def _nearest_article(
     shards: Sequence[TokenShard], plan: SplitPlan, donors: list[int], empty: int
 ) -> tuple[int, str, int]:
     """The first of `donors` that has an article to give, and the shard and row of its nearest one."""
     for donor in donors:
         candidates = []
         for name, positions, splits in _assigned(shards, plan):
-            if len(
-                rows := np.flatnonzero((splits == donor) & np.logical_not(plan.inherited.get(name, False)))
-            ):
+            is_new = np.logical_not(plan.inherited.get(name, False))
+            if len(rows := np.flatnonzero((splits == donor) & is_new)):
                 distances = positions[rows] if empty < donor else ~positions[rows]
                 candidates.append((distances.min(), name, int(rows[distances.argmin()])))
         if candidates:
