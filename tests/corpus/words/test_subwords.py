@@ -50,8 +50,9 @@ def test_the_end_of_text_token_is_found(tmp_path, specials, end):
         (Tokenizer(models.WordLevel({"</s>": 0, "?": 9000}, "?")).to_str(), "ids unused"),
         (ready.byte_level(alphabet=()).to_str(), "drops characters such as 茶"),
         (ready.changed(ready.byte_level(), normalizer=normalizers.Replace("z", "")).to_str(), "such as z,"),
+        (ready.changed(ready.byte_level(), normalizer=normalizers.Replace("!", "")).to_str(), "such as !,"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_unsuitable_file_is_refused_in_one_line(tmp_path, content, cause):
     (tmp_path / "t.json").write_text(content, encoding="utf-8")

@@ -204,8 +204,9 @@ def _dropped_characters(source: str) -> str:
         probe.model.unk_token = "\0absent"  # so that it fails instead
 
     def is_kept(character: str) -> bool:
+        is_optional = not (character.isalnum() or character.isascii())  # an accent, which BERT strips
         try:
-            return bool(probe.encode(character, add_special_tokens=False).ids) or not character.isalnum()
+            return bool(probe.encode(character, add_special_tokens=False).ids) or is_optional
         except Exception:
             return False
 
