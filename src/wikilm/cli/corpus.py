@@ -42,8 +42,6 @@ def corpus(title: str | None, seed: int | None, as_json: bool) -> None:
 
 
 def enter_project() -> None:
-    import pyarrow  # noqa: F401
-
     spare_arrow_pandas()
     os.chdir(project())
     if not ENCODED.exists():

@@ -65,10 +65,8 @@ def _encode_shard(
     articles = shard.read_articles("title", "hash", "split", "bytes", "end")
     ids, ends, words_at = read(shard, articles["end"].to_numpy())
     splits, sizes, written = plan.assign(shard.name, articles), np.diff(ends, prepend=0), {}
-    fingerprints, inherited = (
-        shard.read_fingerprints(),
-        plan.inherited.get(shard.name, np.zeros(len(ends), bool)),
-    )
+    fingerprints = shard.read_fingerprints()
+    inherited = plan.inherited.get(shard.name, np.zeros(len(ends), bool))
     for name, split in SPLITS.items():
         if not (chosen := splits == split).any():
             continue

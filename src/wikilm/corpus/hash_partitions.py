@@ -22,9 +22,8 @@ from wikilm.formats.token_shards import string_buffers
 ROWS_IN_MEMORY = 250_000
 BITS = 4  # of the hash for one division
 PARTITIONS = 1 << BITS
-_BYTE_HASHES = np.frombuffer(
-    hashlib.shake_128(b"piles").digest(4 * 256), "<u4"
-)  # a fixed random number a byte
+# A fixed random number for each byte. Another seed would reorder the sample that subwords are learnt from.
+_BYTE_HASHES = np.frombuffer(hashlib.shake_128(b"piles").digest(4 * 256), "<u4")
 
 
 class Partition(NamedTuple):
@@ -38,10 +37,8 @@ def split(counts: pa.RecordBatch, depth: int = 0) -> list[pa.RecordBatch]:
     # The sum over a word's bytes is blind to their order, but a word has few anagrams.
     hashes = np.add.reduceat(_BYTE_HASHES.take(data), offsets[:-1], dtype=np.uint32)
     partitions = (hashes >> BITS * depth).astype(np.uint8) % PARTITIONS
-    ordered, sizes = (
-        counts.take(np.argsort(partitions, kind="stable")),
-        np.bincount(partitions, minlength=PARTITIONS),
-    )
+    ordered = counts.take(np.argsort(partitions, kind="stable"))
+    sizes = np.bincount(partitions, minlength=PARTITIONS)
     return [ordered.slice(end - size, size) for end, size in zip(sizes.cumsum(), sizes, strict=True)]
 
 

@@ -122,10 +122,10 @@ def _sketch(
     for article in range(len(counts)):
         start, end = np.int64(offsets[article]), np.int64(offsets[article + 1])
         words, counts[article] = _hash_words(text, start, end, codes, hashes)
-        if not words:  # signs alone, which must not all pass for one text
+        if not words:  # punctuation alone: hash the bytes, or all such texts would be copies
             for at in range(start, end):
                 hashes[0] = (hashes[0] + text[at]) * MIX
-        _sign(hashes, _hash_shingles(hashes, max(words, 1), recent, article), least)
+        _min_hashes(hashes, _hash_shingles(hashes, max(words, 1), recent, article), least)
         for position in range(LENGTH):
             signatures[article, position] = least[position] & 0xFFFF
 
@@ -180,20 +180,20 @@ def _hash_shingles(hashes: np.ndarray, words: int, recent: np.ndarray, article: 
 
 
 @compiled(inline="always")
-def _sign(hashes: np.ndarray, shingles: int, least: np.ndarray) -> None:
+def _min_hashes(hashes: np.ndarray, shingles: int, least: np.ndarray) -> None:
     """Give each position the least hash that falls to it, in the first round in which any does."""
     for position in range(LENGTH):
         least[position] = UNFILLED
-    filled = turn = 0
+    filled = round_ = 0
     while filled < LENGTH:
         for shingle in range(shingles):
-            mixed = hashes[shingle] + turn * STIR
+            mixed = hashes[shingle] + round_ * STIR
             mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * MIX
             mixed = (mixed ^ mixed >> 32 & 0xFFFFFFFF) * MIX
-            slot, rank = np.uint64(mixed >> 57 & LENGTH - 1), turn << 40 | mixed >> 17 & (1 << 40) - 1
+            slot, rank = np.uint64(mixed >> 57 & LENGTH - 1), round_ << 40 | mixed >> 17 & (1 << 40) - 1
             filled += least[slot] == UNFILLED
             least[slot] = min(least[slot], rank)
-        turn += 1
+        round_ += 1
 
 
 def find_copies(shards: Iterable[Signatures], threshold: Threshold, folder: Path) -> np.ndarray:
@@ -235,7 +235,7 @@ def _spill(shards: Iterable[Signatures], threshold: Threshold, folder: Path) -> 
 def _compare(threshold: Threshold, folder: Path, job: tuple[int, int, int]) -> tuple[np.ndarray, np.ndarray]:
     """The ranks of the copies that one part of one band shows, and those of the articles that they copy."""
     band, part, parts = job
-    rows = _sharing(np.concatenate([np.empty(0, ROW), *_read_part(folder / f"band-{band}", part, parts)]))
+    rows = _colliding(np.concatenate([np.empty(0, ROW), *_read_part(folder / f"band-{band}", part, parts)]))
     originals = np.full(len(rows), NONE)
     for start in range(0, len(rows), SIGNATURES_IN_MEMORY):
         block = slice(max(start - NEIGHBOURS, 0), start + SIGNATURES_IN_MEMORY)
@@ -257,7 +257,7 @@ def _read_part(path: Path, part: int, parts: int) -> Iterator[np.ndarray]:
             yield rows if parts == 1 else rows[rows["key"] % parts == part]
 
 
-def _sharing(rows: np.ndarray) -> np.ndarray:
+def _colliding(rows: np.ndarray) -> np.ndarray:
     """The rows whose key is another's too, by key and then by rank."""
     order = rows["key"].argsort()
     keys, shared = rows["key"][order], np.zeros(len(rows), bool)

@@ -48,11 +48,11 @@ def overlap_metrics(encoded: Path, tokens: Path) -> dict[str, Any]:
             (-n, title) for split in leaky for n, title in zip(split.found, split.titles, strict=True)
         )
         worst = ", ".join(repr(title[:LONGEST_TITLE]) for n, title in ranked[:MOST_NAMED] if n)
-        metrics["overlap_advice"] = f"The worst are {worst}; {_fix(leaky, tokens)}"
+        metrics["overlap_advice"] = f"The worst are {worst}; {_advice(leaky, tokens)}"
     return metrics
 
 
-def _fix(leaky: list[HeldOut], tokens: Path) -> str:
+def _advice(leaky: list[HeldOut], tokens: Path) -> str:
     """A change that brings the overlap within bounds, judged by the held-out articles that it would leave."""
 
     def suffices(kept: list[np.ndarray]) -> bool:
@@ -142,8 +142,8 @@ def _find(runs: np.ndarray, encoded: Path) -> np.ndarray:
 def _search(folder: Path, shard: Shard) -> np.ndarray:
     """The indices into the sorted sample of the runs that this shard holds."""
     runs, bitmap = (np.asarray(np.load(folder / name, mmap_mode="r")) for name in ("runs.npy", "bitmap.npy"))
-    sifted = (hashes[bitmap.take(_slots(hashes, bitmap))] for hashes in _hashes(shard))
-    likely = np.sort(np.concatenate([np.empty(0, np.uint64), *sifted]))
+    candidates = (hashes[bitmap.take(_slots(hashes, bitmap))] for hashes in _hashes(shard))
+    likely = np.sort(np.concatenate([np.empty(0, np.uint64), *candidates]))
     indices = runs[:-1].searchsorted(likely)
     return indices[runs[indices] == likely].astype(np.int32)
 

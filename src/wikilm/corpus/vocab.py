@@ -196,10 +196,8 @@ def _count_shard(plan: SplitPlan, shard: TokenShard) -> list[pa.RecordBatch]:
 
 def _counts_in_train(plan: SplitPlan, shard: TokenShard) -> np.ndarray:
     """The shard has counts for all its articles, so only the few that are held out need counting."""
-    counts, articles = (
-        shard.read_words("count")["count"].to_numpy(),
-        shard.read_articles("hash", "split", "end"),
-    )
+    counts = shard.read_words("count")["count"].to_numpy()
+    articles = shard.read_articles("hash", "split", "end")
     if (held_out := plan.assign(shard.name, articles) != TRAIN).any():
         ids = ids_of(shard.read_ids(), articles["end"].to_numpy(), held_out)
         counts = counts - np.bincount(ids, minlength=len(counts))

@@ -1,1 +1,1 @@
-"""Perplexity, and the metrics that keep it honest."""
+"""Perplexity, and the metrics and the report that go with it."""

@@ -1,4 +1,4 @@
-"""How much a figure would vary over other articles like these."""
+"""How much a metric would vary over other articles like these."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -21,7 +21,7 @@ from wikilm.model.scoring import batches, score_windows
 from wikilm.model.spelling import Spelling
 from wikilm.progress import Advance, progress
 
-COPYING_TUNES_ON = 10_000  # tokens; a cache adds little to a model that copies, so it gets little time
+TUNING_TOKENS = 10_000  # tokens; a cache adds little to a model that copies, so it gets little time
 
 
 @dataclass
@@ -83,7 +83,7 @@ def evaluate(
             )
 
     tuning = Cache(params.cache_states)
-    valid = score(valid_split, tuning, COPYING_TUNES_ON if network.config.copy_window else math.inf)
+    valid = score(valid_split, tuning, TUNING_TOKENS if network.config.copy_window else math.inf)
     best = tuning.best
     cache = Cache(params.cache_states, [best.sharpness], [best.weight]) if best else None
     test = score(test_split, cache)

@@ -9,9 +9,8 @@ from wikilm.inference.samples import Sample
 Metrics = Mapping[str, Any]
 
 _ENDLESS_WORD = re.compile(r"(?<!\S)(\S{500})\S+")
-_PLAIN_WORDS = re.compile(
-    r"""[^"$`\\!%<\x00-\x1f]{0,40}"""
-)  # which every shell leaves alone in double quotes
+# What every shell leaves alone in double quotes.
+_PLAIN_WORDS = re.compile(r"""[^"$`\\!%<\x00-\x1f]{0,40}""")
 _PARTS = {"network": "network alone", "ngram": "counts alone", "unigram": "unigram model"}
 
 

@@ -64,13 +64,13 @@ def scan(texts: pa.ChunkedArray, tokenizer: Tokenizer) -> Tokens:
     ends = np.empty(len(padded), np.int64)
     kinds, keep_blank_lines = _kinds(tokenizer.kinds), tokenizer.mode == "whitespace"
 
-    room = 1 << (len(text) // 64).bit_length()  # for distinct words: ample for most prose
+    capacity = 1 << (len(text) // 64).bit_length()  # for distinct words: ample for most prose
     while True:
-        slots, known = np.full(2 * room, -1, np.int32), np.empty(room, WORD)
+        slots, known = np.full(2 * capacity, -1, np.int32), np.empty(capacity, WORD)
         distinct = _scan(text, eights, offsets, kinds, keep_blank_lines, spans, slots, known, ids, ends)
         if distinct >= 0:
             break
-        room *= 4
+        capacity *= 4
     known = known[:distinct]
     return Tokens(_spell(text, known, tokenizer), known["count"].copy(), ids[: ends[-1]], ends)
 
