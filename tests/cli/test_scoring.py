@@ -168,6 +168,13 @@ def test_pairs_gives_accuracy_by_group_and_a_tie_counts_half():
     assert rows[0]["good_surprisal"] == pytest.approx(wikilm.load("model").score("The sea").surprisal)
 
 
+def test_a_file_is_one_group_and_counts_once_and_a_column_is_not_paired_with_itself():
+    file = save("pairs.csv", PAIRS)
+    result = json.loads(call("pairs", file, file, "--good", "good", "--bad", "bad", "--json").stdout)
+    assert (result["pairs"], result["groups"][file]["pairs"]) == (4, 4)
+    assert "two columns" in call("pairs", file, "--good", "good", "--bad", "good").output
+
+
 def test_several_models_give_an_interval_over_seeds_and_several_files_are_groups():
     words = ["the", "river", "flows", "into", "sea", "is", "long", "north"]
     lines = [f"The {first},The {second}\n" for n, first in enumerate(words) for second in words[:n]]

@@ -128,6 +128,10 @@ def test_any_vocabulary_completes_a_word_at_the_start_and_later(kind, text):
         model_with(kind).next_words(text, prefix="the riv")
 
 
+def test_a_prefix_too_unlikely_for_a_float_has_no_completions():
+    assert model_with("bytes").next_words("The", prefix="🍵" * 60) == []
+
+
 def test_subwords_are_completed_to_whole_words():
     model = model_with("bytes")
     completed = dict(model.next_words("The", top=None, prefix="riv"))

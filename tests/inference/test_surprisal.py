@@ -1,4 +1,6 @@
 import math
+import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from tests.inference.models import KINDS, model_with, probabilities_after
 from tests.model.toys import SHAPES, WORDS, toy_model
 from wikilm.inference import batching
-from wikilm.inference.items import encode_item
+from wikilm.inference.items import encode_item, normalize
 from wikilm.inference.surprisal import total_surprisals
 
 AWKWARD = [
@@ -20,6 +22,7 @@ AWKWARD = [
     "\xa0",
     "\u200b",
     "\u0301",
+    "\xad",
     "’",
     '"',
     "<unk>",
@@ -52,6 +55,30 @@ def test_a_made_up_word_costs_more_than_a_common_one(kind):
     assert (made_up["unknown"], common["unknown"]) == (True, False)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_how_accents_are_encoded_and_invisible_hints_change_no_score(kind):
+    model, clean = model_with(kind), "The café river напій 한 is"
+    typed = "\ufeff" + unicodedata.normalize("NFD", clean).replace("river", "ri\xadver\u200e")
+    assert model.surprisal(typed)["surprisal"] == model.surprisal(clean)["surprisal"]
+    assert model.surprisal(typed)["word"].to_pylist() == typed.split()
+    assert model.score(typed) == model.score(clean)
+    assert model.unknown_words(typed) == model.unknown_words(clean)
+    assert model.next_words("The", prefix="напи\u0306") == model.next_words("The", prefix="нап\u0439")
+    for token, expected in zip(model.explain(typed), model.explain(clean), strict=True):
+        assert (
+            normalize(model.vocabulary, typed[token.start : token.end])
+            == clean[expected.start : expected.end]
+        )
+
+
+def test_a_model_of_decomposed_text_gets_decomposed_text():
+    vocabulary = model_with("whitespace").vocabulary
+    vocabulary = replace(
+        vocabulary, tokens=[unicodedata.normalize("NFD", each) for each in vocabulary.tokens]
+    )
+    assert encode_item(vocabulary, "caf\xe9 cafe\u0301").ids == [vocabulary.tokens.index("cafe\u0301")] * 2
+
+
 @pytest.mark.parametrize("kind", ["words", "counts"])
 def test_a_word_sums_its_tokens_and_has_the_entropy_before_its_first(kind):
     model = model_with(kind)
@@ -82,7 +109,7 @@ def test_a_word_of_subwords_pays_for_the_boundary_after_it_and_not_for_the_one_b
 def test_a_sentences_total_is_the_sum_of_its_words(kind):
     model, texts = model_with(kind), ["The tea is hot .", "The tea's xqzzy", "river"]
     totals = total_surprisals(
-        model, [encode_item(model.vocabulary, text) for text in texts], lambda share: None
+        model, [encode_item(model.vocabulary, text) for text in texts], lambda words: None
     )
     assert totals == pytest.approx(
         [sum(model.surprisal(text)["surprisal"].to_pylist()) for text in texts], 1e-5

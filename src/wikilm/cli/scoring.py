@@ -144,7 +144,9 @@ def pairs(
 
     if out:
         check_output(out, files)
-    tables = [Table(file, [good, bad], group, encoding) for file in files]
+    if good == bad:
+        raise click.UsageError(f"--good and --bad both name {good!r}; name two columns")
+    tables = [Table(file, [good, bad], group, encoding) for file in dict.fromkeys(files)]
     from wikilm.inference.stimuli import score_pairs
 
     result = score_pairs(open_models(sources), tables, bool(group), out)
@@ -161,7 +163,8 @@ def _pair_lines(result: dict[str, Any]) -> Iterator[str]:
     lines = [
         ["", "accuracy", "95% over pairs", *["95% over seeds"] * over_seeds, "pairs", "ties", "with unknown"]
     ]
-    for name, row in [*result["groups"].items(), ("all", result)]:
+    groups = result["groups"] if len(result["groups"]) > 1 else {}
+    for name, row in [*groups.items(), ("all", result)]:
         intervals = [interval(row, each) for each in ["accuracy", *["seeds"] * over_seeds]]
         counts = [f"{row[each]:,}" for each in ("pairs", "ties", "unknown")]
         lines.append([name or "(none)", f"{row['accuracy']:.1%}", *intervals, *counts])

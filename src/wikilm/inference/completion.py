@@ -7,7 +7,7 @@ import regex
 
 from wikilm.errors import WikilmError
 from wikilm.inference.batching import distributions, starts_of
-from wikilm.inference.items import added_texts, encode_item
+from wikilm.inference.items import added_texts, encode_item, normalize
 from wikilm.model.mixture import Model
 
 BEAM = 32  # unfinished words that are followed at once
@@ -18,7 +18,7 @@ _GOES_ON = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 def next_words(model: Model, text: str, top: int | None, prefix: str) -> list[tuple[str, float]]:
     vocabulary, item = model.vocabulary, encode_item(model.vocabulary, text)
-    context, prefix = item.context + item.ids, vocabulary.restyle(prefix)
+    context, prefix = item.context + item.ids, vocabulary.restyle(normalize(vocabulary, prefix))
     if len(prefix) > LONGEST_PREFIX or len(prefix.split()) > 1:
         raise WikilmError(f"the prefix is more than one word's start; give up to {LONGEST_PREFIX} letters")
     if not prefix:
@@ -70,7 +70,8 @@ def _beam_search(model: Model, context: list[int], prefix: str) -> list[tuple[st
         covering = [n for n, text in enumerate(texts) if text.startswith(rest) and text != rest]
         beam += [(reached * steps[-1, n], [*path, n], start + texts[n]) for n in covering]
 
-    total = sum(probability for probability, _, _ in beam)
+    if not (total := sum(probability for probability, _, _ in beam)):
+        return []  # the prefix is too unlikely for a float
     words: dict[str, float] = defaultdict(float)
     for _ in range(LONGEST_ENDING):
         beam, longer = sorted(beam, reverse=True)[:BEAM], []

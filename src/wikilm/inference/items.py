@@ -1,19 +1,28 @@
 """A user's text as tokens, each tied to the characters and the word that it came from."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from numbers import Integral
+from typing import Literal, NamedTuple
 
+import regex
+
+from wikilm.corpus.words.characters import LAYOUT_CHARACTERS
 from wikilm.corpus.words.specials import END_PARAGRAPH
-from wikilm.corpus.words.vocabulary import Vocabulary
+from wikilm.corpus.words.vocabulary import DOMINANT, Vocabulary
 from wikilm.errors import WikilmError
 from wikilm.model.spelling import Spelling
 
 Span = tuple[int, int]
+
+_WITHOUT_LAYOUT = str.maketrans("", "", LAYOUT_CHARACTERS)
+_ASCII_OR_GRAPHEME = regex.compile(r"\p{ASCII}+(?!\p{M})|\X")
+_LOOSE_MARK = re.compile("[\u0300-\u036f\u1160-\u11ff\u3099\u309a]")  # an accent, jamo or voicing mark
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,22 @@ def encode_article(vocabulary: Vocabulary, text: str) -> Item:
         item.spans.append((end, end))
         item.word_numbers.append(0)
     return item
+
+
+def normalize(vocabulary: Vocabulary, text: str) -> str:
+    """Remove differences that nobody sees: soft hyphens, direction marks, and how accents are encoded."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize(_normal_form(vocabulary), text.translate(_WITHOUT_LAYOUT))
+
+
+@lru_cache(maxsize=16)
+def _normal_form(vocabulary: Vocabulary) -> Literal["NFC", "NFD"]:
+    """That of the training text. Nearly all text is composed."""
+    texts = list(map(vocabulary.text_of, range(len(vocabulary))))
+    composed = vocabulary.counts[[not unicodedata.is_normalized("NFD", text) for text in texts]].sum()
+    decomposed = vocabulary.counts[[bool(_LOOSE_MARK.search(text)) for text in texts]].sum()
+    return "NFD" if decomposed > DOMINANT * composed else "NFC"
 
 
 @lru_cache(maxsize=16)
@@ -98,22 +123,42 @@ def require_texts(texts: object) -> list[str]:
     return [require_text(text) for text in (texts.to_pylist() if hasattr(texts, "to_pylist") else texts)]
 
 
+class _Piece(NamedTuple):
+    read: str  # what the model gets for text[start:end]
+    word_number: int
+    start: int
+    end: int
+
+
+def _pieces(vocabulary: Vocabulary, text: str, words: list[Span]) -> list[_Piece]:
+    """Each word after one space or line end. One that `normalize` changes comes in parts, to keep offsets."""
+    pieces: list[_Piece] = []
+    for number, (start, end) in enumerate(words):
+        if not (word := normalize(vocabulary, text[start:end])):
+            continue
+        if pieces:
+            pieces.append(_Piece("\n" if "\n" in text[pieces[-1].end : start] else " ", number, start, start))
+        if word == text[start:end]:
+            pieces.append(_Piece(word, number, start, end))
+        else:
+            parts = _ASCII_OR_GRAPHEME.finditer(text, start, end)
+            pieces += (_Piece(normalize(vocabulary, part[0]), number, *part.span()) for part in parts)
+    return pieces
+
+
 def _encode(vocabulary: Vocabulary, text: str, words: list[Span], context: list[int]) -> Item:
-    pieces = [text[start:end] for start, end in words]
-    for number in range(1, len(words)):
-        gap = text[words[number - 1][1] : words[number][0]]
-        pieces[number] = ("\n" if "\n" in gap else " ") + pieces[number]
-    joined, ends = "".join(pieces), list(accumulate(map(len, pieces)))
+    pieces = _pieces(vocabulary, text, words)
+    joined, ends = "".join(each.read for each in pieces), list(accumulate(len(each.read) for each in pieces))
     styled = vocabulary.restyle(joined)
-    ids, located = vocabulary.locate(styled) if words else ([], [])
+    ids, located = vocabulary.locate(styled) if pieces else ([], [])
 
     item = Item(text, words, context, ids, [], [], {}, len(joined.encode()))
     for index, (token, (start, end)) in enumerate(zip(ids, located, strict=True)):
-        # A space belongs to the word after it.
-        first, last = min(bisect_right(ends, start), len(words) - 1), bisect_left(ends, end)
-        begin = max(start + words[first][1] - ends[first], words[first][0])
-        item.spans.append((begin, max(end + words[last][1] - ends[last], begin)))
-        item.word_numbers.append(first)
+        first, last = min(bisect_right(ends, start), len(pieces) - 1), bisect_left(ends, end)
+        piece = pieces[first]
+        begin = min(piece.start + start - (ends[first] - len(piece.read)), piece.end)
+        item.spans.append((begin, max(pieces[last].end - (ends[last] - end), begin)))
+        item.word_numbers.append(piece.word_number)
         if token == vocabulary.unknown_id:
             word = styled[start:end].strip()
             item.unknown[index] = vocabulary.tokenizer.fold([word])[0] if vocabulary.has_words else word

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import overload
 
-import numpy as np
 import pyarrow as pa
 
 from wikilm.errors import WikilmError
@@ -16,6 +15,7 @@ from wikilm.inference.items import (
     Item,
     encode_article,
     encode_item,
+    normalize,
     require_count,
     require_text,
     require_texts,
@@ -75,9 +75,8 @@ class LanguageModel(Model):
         results, scores = score_items(self, [item for items in texts for item in items]), []
         for items in texts:
             scored = [next(results) for _ in items]
-            loss, spelling = np.sum(
-                [(each.losses.sum(), each.spelling.sum()) for each in scored], axis=0
-            ).tolist()
+            loss = math.fsum(each.losses.sum() for each in scored)
+            spelling = math.fsum(each.spelling.sum() for each in scored)
             tokens, bits = sum(len(item.ids) for item in items), (loss + spelling) / BIT
             scores.append(
                 Score(
@@ -110,7 +109,8 @@ class LanguageModel(Model):
 
     def unknown_words(self, text: str) -> list[str]:
         """The words of `text` that are not in the vocabulary, each once."""
-        return self.vocabulary.unknown_words(self.vocabulary.restyle(require_text(text)))
+        text = normalize(self.vocabulary, require_text(text))
+        return self.vocabulary.unknown_words(self.vocabulary.restyle(text))
 
     def _items(self, text: str, article: bool) -> list[Item]:
         parts, encode = ([text], encode_article) if article else (text.split("\n"), encode_item)

@@ -53,9 +53,7 @@ def _words_of_rows(model: Model, chunk: list[Entry], advance: Advance) -> dict[i
     items = [
         encode_item(model.vocabulary, " ".join(cells[n] for n in numbers)) for numbers in passages.values()
     ]
-    total = sum(len(item.words) for item in items)
-    found = {}
-    scored = word_rows(model, items, lambda share: advance(share * total))
+    found, scored = {}, word_rows(model, items, advance)
     for numbers, words in zip(passages.values(), map(iter, scored), strict=True):
         offset = 0
         for number in numbers:
@@ -95,17 +93,15 @@ def score_pairs(models: Models, tables: Sequence[Table], grouped: bool, out: Pat
         else:
             sum(1 for _ in rows(advance))
     summary = _summary(list(models), [pair for pairs in groups.values() for pair in pairs])
-    shown = groups if grouped or len(tables) > 1 else {}
     return summary | {
         "skipped": sum(table.length for table in tables) - summary["pairs"],
-        "groups": {name: _summary(list(models), pairs) for name, pairs in shown.items()},
+        "groups": {name: _summary(list(models), pairs) for name, pairs in groups.items()},
     }
 
 
 def _pair_rows(name: str, model: Model, entries: list[Entry], advance: Advance) -> list[Row]:
     items = [encode_item(model.vocabulary, text) for entry in entries for text in entry.texts]
-    total = sum(len(item.words) for item in items)
-    bits = total_surprisals(model, items, lambda share: advance(share * total))
+    bits = total_surprisals(model, items, advance)
     return [
         {
             "model": name,

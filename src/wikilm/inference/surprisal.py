@@ -28,7 +28,7 @@ WORD_COLUMNS = pa.schema(
     }
 )
 
-OnProgress = Callable[[float], object]  # is told each share of the work as it is done
+OnWords = Callable[[float], object]  # is told how many more words are done
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def score_items(
     model: Model,
     items: Sequence[Item],
     edges: Callable[[Item], list[int]] = lambda item: [],
-    on_progress: OnProgress = lambda share: None,
+    advance: OnWords = lambda words: None,
 ) -> Iterator[Scored]:
     """Entropy and boundary are worked out only before the tokens that `edges` names.
 
@@ -67,6 +67,7 @@ def score_items(
             sharing[firsts[position]].append(position)
     wanted = is_edge | np.isin(range(len(firsts)), list(sharing))
 
+    words_a_position = sum(len(item.words) for item in items) / len(firsts)
     losses, entropy, boundary = np.zeros((3, len(firsts)))  # for the token after each position
     for stretch in read_batches(model, sequences):
         for at, positions in stretch.blocks(wanted):
@@ -75,7 +76,7 @@ def score_items(
                 losses[sharing[position]] = -row[following[sharing[position]]]
                 if is_edge[position]:
                     entropy[position], boundary[position] = _entropy_and_boundary(model.vocabulary, row)
-        on_progress(np.count_nonzero(stretch.positions != PADDING) / len(firsts))
+        advance(np.count_nonzero(stretch.positions != PADDING) * words_a_position)
 
     for item, span in zip(items, spans, strict=True):
         spelling = spelling_losses(model.vocabulary, item)
@@ -102,24 +103,24 @@ def word_starters(vocabulary: Vocabulary) -> np.ndarray:
     return np.array([text[:1].isspace() for text in added_texts(vocabulary)])
 
 
-def total_surprisals(model: Model, items: Sequence[Item], on_progress: OnProgress) -> list[float]:
+def total_surprisals(model: Model, items: Sequence[Item], advance: OnWords) -> list[float]:
     """The sum of each item's `word_rows`, in bits. The boundaries cancel, but for the last."""
     subwords = not model.vocabulary.has_words
     return [
         (scored.losses.sum() + scored.spelling.sum() + scored.boundary[-1]) / BIT
-        for scored in score_items(model, items, lambda item: [len(item.ids)] * subwords, on_progress)
+        for scored in score_items(model, items, lambda item: [len(item.ids)] * subwords, advance)
     ]
 
 
 def word_rows(
-    model: Model, items: Sequence[Item], on_progress: OnProgress = lambda share: None
+    model: Model, items: Sequence[Item], advance: OnWords = lambda words: None
 ) -> Iterator[list[dict[str, Any]]]:
     """For each item, a row of `WORD_COLUMNS` for each word.
 
     A subword that starts a word also says that the last word has ended. That part of its loss is moved to
     the last word (Pimentel and Meister 2024, "How to Compute the Probability of a Word").
     """
-    for item, scored in zip(items, score_items(model, items, _word_edges, on_progress), strict=True):
+    for item, scored in zip(items, score_items(model, items, _word_edges, advance), strict=True):
         edges = _word_edges(item)
         boundary = scored.boundary[edges]
         if not model.vocabulary.has_words:

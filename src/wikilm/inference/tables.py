@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ Row = dict[str, Any]
 
 CHUNK_WORDS = 100_000  # scored together
 ROWS_AT_ONCE = 4096
+SUFFIXES = ".csv", ".tsv", ".jsonl", ".parquet"
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a number or a lone sign.
 _FORMULA = re.compile(r"(?![-+]?[\d.,]+([eE][-+]?\d+)?\Z)\s*[-+=@]\s*\S")
 
@@ -113,8 +114,8 @@ class Table:
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
-    if path.suffix.lower() not in _WRITERS:
-        raise WikilmError(f"the format of {path} is not known; end its name in {', '.join(_WRITERS)}")
+    if path.suffix.lower() not in SUFFIXES:
+        raise WikilmError(f"the format of {path} is not known; end its name in {', '.join(SUFFIXES)}")
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise WikilmError(f"--out names {path}, which is being read; name another file")
 
@@ -129,28 +130,28 @@ def write_table(
             own[name] = f"input_{own[name]}"
         say(f"The file's column {name!r} is written as {own[name]!r}, as the results have that name.")
 
-    def schema() -> pa.Schema:
-        found = pa.unify_schemas([table.schema() for table in tables], promote_options="permissive")
-        return pa.schema([*(found.field(name).with_name(own[name]) for name in own), *added])
-
     joined = ({new: row.get(name) for name, new in own.items()} | results for row, results in rows)
     with atomic(path) as temporary:
         try:
-            _WRITERS[path.suffix.lower()](temporary, [*own.values(), *added.names], schema, joined)
+            if (suffix := path.suffix.lower()) == ".parquet":
+                found = pa.unify_schemas([table.schema() for table in tables], promote_options="permissive")
+                fields = [found.field(name).with_name(new) for name, new in own.items()]
+                _write_parquet(temporary, pa.schema([*fields, *added]), joined)
+            elif suffix == ".jsonl":
+                _write_json_lines(temporary, joined)
+            else:
+                _write_csv(
+                    temporary, [*own.values(), *added.names], joined, "\t" if suffix == ".tsv" else ","
+                )
         except (pa.ArrowException, OverflowError, UnicodeError) as error:
             raise WikilmError(
                 f"{path} cannot hold the table's values ({error}); write .jsonl, which holds any"
             ) from error
 
 
-_Schema = Callable[[], pa.Schema]
-
-
-def _write_csv(
-    path: Path, names: list[str], schema: _Schema, rows: Iterator[Row], dialect: str = "excel"
-) -> None:
+def _write_csv(path: Path, names: list[str], rows: Iterator[Row], delimiter: str) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, dialect)
+        writer = csv.writer(file, delimiter=delimiter)
         writer.writerow(map(_csv_cell, names))
         writer.writerows(map(_csv_cell, row.values()) for row in rows)
 
@@ -163,7 +164,7 @@ def _csv_cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _write_json_lines(path: Path, names: list[str], schema: _Schema, rows: Iterator[Row]) -> None:
+def _write_json_lines(path: Path, rows: Iterator[Row]) -> None:
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         for row in rows:
             file.write(_json({name: None if value != value else value for name, value in row.items()}) + "\n")
@@ -173,19 +174,11 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _write_parquet(path: Path, names: list[str], schema: _Schema, rows: Iterator[Row]) -> None:
-    with pq.ParquetWriter(path, schema(), compression="zstd") as writer:
+def _write_parquet(path: Path, schema: pa.Schema, rows: Iterator[Row]) -> None:
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
         for batch in _batches(rows):
-            writer.write_table(pa.Table.from_pylist(batch, writer.schema))
+            writer.write_table(pa.Table.from_pylist(batch, schema))
 
 
 def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
     return iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])
-
-
-_WRITERS: dict[str, Callable[[Path, list[str], _Schema, Iterator[Row]], None]] = {
-    ".csv": _write_csv,
-    ".tsv": lambda *arguments: _write_csv(*arguments, dialect="excel-tab"),
-    ".jsonl": _write_json_lines,
-    ".parquet": _write_parquet,
-}
