@@ -89,7 +89,7 @@ def store(request, tmp_path, monkeypatch):
 def test_the_alias_follows_the_better_model_and_can_be_put_back(project, store):
     with without_pages(slice(1, None, 4)):
         repro(project)
-    assert promoted()["version"] == 1
+    assert "version 1 of wiki, and is now the champion" in command("promote", "--name", "wiki")
     first = written()
     assert served() == first
 

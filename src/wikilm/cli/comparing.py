@@ -78,7 +78,9 @@ def promote(model: str, name: str, force: bool, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(vars(outcome), indent=2))
     else:
-        click.echo(f"{views.as_text(rows)}\n\n" * bool(rows) + printable(outcome.message))
+        if rows:
+            click.echo(f"{views.as_text(rows)}\n")
+        click.echo(printable(outcome.message))
     if not outcome.promoted:
         raise SystemExit(STAYED)
 
