@@ -57,38 +57,32 @@ def pack(values: np.ndarray, position: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 @compiled(forceinline=True)
-def _value(header: int, word: int, next_word: int, index: int) -> int:
-    width = header >> 28 & 63
-    shift = (index & 63) * width & 63
-    bits = np.int64(np.uint64(word) >> np.uint64(shift)) | next_word << 1 << (63 - shift)
-    return (header & (1 << 28) - 1) + (bits & (1 << width) - 1)
+def _header(data: np.ndarray, column: int, index: int) -> int:
+    """Positions are clamped, so that not even a forged table makes us read outside the file."""
+    return data[min(np.uint64(column + (index >> 6)), np.uint64(len(data) - 1))]
+
+
+@compiled(forceinline=True)
+def _value(data: np.ndarray, header: int, index: int) -> int:
+    start, width, base = header >> 34 & (1 << 30) - 1, header >> 28 & 63, header & (1 << 28) - 1
+    bit = (index & 63) * width
+    at, shift = min(np.uint64(start + (bit >> 6)), np.uint64(len(data) - 2)), bit & 63
+    bits = np.int64(np.uint64(data[at]) >> np.uint64(shift)) | data[at + ONE] << 1 << (63 - shift)
+    return base + (bits & (1 << width) - 1)
 
 
 @compiled(forceinline=True)
 def _get(data: np.ndarray, column: int, index: int) -> int:
-    """Positions are clamped, so that not even a forged table makes this read outside the file."""
-    last = np.uint64(len(data) - 2)
-    header = data[min(np.uint64(column + (index >> 6)), last + ONE)]
-    at = min(np.uint64((header >> 34 & (1 << 30) - 1) + ((index & 63) * (header >> 28 & 63) >> 6)), last)
-    return _value(header, data[at], data[at + ONE], index)
+    return _value(data, _header(data, column, index), index)
 
 
 @compiled()
 def unpack(data: np.ndarray, column: int, start: int, values: np.ndarray) -> None:
     """`_get` for a range, with each header read once."""
-    last, done = np.uint64(len(data) - 2), 0
-    while done < len(values):
-        first = start + done & 63
-        header, size = (
-            data[min(np.uint64(column + (start + done >> 6)), last + ONE)],
-            min(BLOCK - first, len(values) - done),
-        )
-        for n in range(size):
-            at = min(
-                np.uint64((header >> 34 & (1 << 30) - 1) + ((first + n) * (header >> 28 & 63) >> 6)), last
-            )
-            values[np.uint64(done + n)] = _value(header, data[at], data[at + ONE], first + n)
-        done += size
+    for block in range(start - start % BLOCK, start + len(values), BLOCK):
+        header = _header(data, column, block)
+        for index in range(max(block, start), min(block + BLOCK, start + len(values))):
+            values[np.uint64(index - start)] = _value(data, header, index)
 
 
 @compiled()
