@@ -26,7 +26,6 @@ SECONDS_BETWEEN_SAMPLES = 0.02
 PRELUDE = """
 from pathlib import Path
 from wikilm.corpus.params import *
-from wikilm.corpus.params import *
 articles, scratch = Path("articles"), Path("out/scratch")
 tokens, vocab, encoded = Path("out/tokens"), Path("out/vocab"), Path("out/encoded")
 """
@@ -127,7 +126,7 @@ def main() -> None:
     options = parser.parse_args()
     os.environ.update(WIKILM_WORKERS=str(options.workers), WIKILM_SCHEDULER="", WIKILM_DEVICE="cpu")
 
-    measure(options.data, 10, list(STAGES)[:-1])  # or the small dump would pay for compiling, and flatter us
+    measure(options.data, 10, list(STAGES)[:-1])  # or the small dump would pay for compiling, and hide the growth
     (small, about_small), (large, about_large) = (
         measure(options.data, size, list(STAGES)) for size in (options.small, options.large)
     )
