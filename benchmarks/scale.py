@@ -126,7 +126,7 @@ def main() -> None:
     options = parser.parse_args()
     os.environ.update(WIKILM_WORKERS=str(options.workers), WIKILM_SCHEDULER="", WIKILM_DEVICE="cpu")
 
-    measure(options.data, 10, list(STAGES)[:-1])  # or the small dump would pay for compiling, and hide the growth
+    measure(options.data, 10, list(STAGES)[:-1])  # or the small dump would pay for compiling
     (small, about_small), (large, about_large) = (
         measure(options.data, size, list(STAGES)) for size in (options.small, options.large)
     )

@@ -127,7 +127,7 @@ def test_a_rare_typed_word_is_favoured_until_it_is_used_and_a_common_one_never()
     model.vocabulary.counts[3:] = [1 if word == "café" else 10**6 for word in WORDS]
     (writer := model.writer(Sampling())).read("the café north")
     rare, typed = model.vocabulary.encode(["café"])[0], list(writer._recent)
-    assert {token: nats > 0 for token, nats in generation.steering(typed).items() if nats} == {rare: True}
+    assert [token for token, nats in generation.steering(typed).items() if nats > 0] == [rare]
     assert generation.steering([*typed, typed[1]._replace(typed=False)])[rare] < 0
 
 
@@ -137,6 +137,7 @@ def test_a_longer_repeat_costs_more_but_the_rest_of_a_word_is_free():
 
     none, two, three, four = (cost([5, 6, 7, 9, *last]) for last in ([8], [7], [6, 7], [5, 6, 7]))
     assert 0 == none < two < three < four
+    assert cost([9]) > 0
     assert cost([5, 6, 7, 9, 5, 6, 7], starts_word=False) == 0
 
 

@@ -22,6 +22,7 @@ from wikilm.model.scoring import WINDOW, Reader
 # steer it, in nats, and never touch a score. `benchmarks/samples.py` measures what they do.
 TYPED_BONUS = 1.0  # for a rare token that a person gave, until the model has used it
 REPEAT_COSTS = 1.5, 1.5, 1.0, 1.0  # each time that it has written a rare token, or a run of 2, 3 or 4
+STUTTER_COST = 3.0  # for the same word twice in a row
 COMMON, RARE = 1e-3, 2e-5  # shares of the training text, between which a token counts as partly rare
 REMEMBERED = 200  # tokens
 # A subword that joins its own copy without a space, in a script that has spaces.
@@ -138,4 +139,6 @@ def steering(text: Sequence[Token]) -> dict[int, float]:
                 nats[token.id] -= cost
     for token in unused.values():
         nats[token.id] += TYPED_BONUS * token.rarity
+    if text and text[-1].starts_word:
+        nats[text[-1].id] -= STUTTER_COST
     return nats
