@@ -21,6 +21,7 @@ from wikilm.pipeline.paths import ARTICLES, ENCODED, PARAMS, TOKENS, VOCAB
 from wikilm.progress import progress
 
 FEWEST_TOKENS = 100_000  # scored anew, however low evaluate.max_tokens is
+UNSCORABLE = "it cannot be scored anew"
 
 Key = tuple[str, int, int]  # an article's title, its bytes, and how many such came before it
 ByKey = dict[Key, ArticleScore]
@@ -41,7 +42,7 @@ def align(candidates: list[Candidate]) -> bool:
     except (WikilmError, OSError) as error:
         text = next((each.scores.text for each in candidates if each.scores), None)
         alike = (each.scores and each.scores.text == text for each in candidates)
-        why_not = f"it cannot be scored anew ({error})"
+        why_not = f"{UNSCORABLE} ({error})"
         _keep_shared(candidates, [own if same else why_not for own, same in zip(stored, alike, strict=True)])
         return False
     shared = _keep_shared(candidates, list(map(validation.score, candidates)))
@@ -101,7 +102,7 @@ class _Validation:
         try:
             return self._score_anew(candidate)
         except WikilmError as error:
-            return f"it cannot be scored anew ({error})"
+            return f"{UNSCORABLE} ({error})"
 
     def _score_anew(self, candidate: Candidate) -> ByKey:
         from wikilm.evaluation.perplexity import score_split  # these two wait for torch

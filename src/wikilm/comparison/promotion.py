@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from wikilm.comparison import views
+from wikilm.comparison.alignment import UNSCORABLE
 from wikilm.comparison.candidates import DONE, Candidate, Finder
 from wikilm.comparison.verdicts import ANOTHER_SEED, BETTER, MORE_ARTICLES, NOT_COMPARABLE, Row, judge
 from wikilm.errors import WikilmError
@@ -70,7 +71,8 @@ def _outcome(rows: list[Row], champion: int | None) -> Outcome:
         return Outcome(promoted=True)
     (holder, row), notes = rows, " ".join(views.notes(rows))
     if not (holder.valid_articles and row.valid_articles):
-        return Outcome(False, against=champion, verdict=NOT_COMPARABLE, articles=0, notes=notes)
+        articles = None if UNSCORABLE in notes else 0
+        return Outcome(False, against=champion, verdict=NOT_COMPARABLE, articles=articles, notes=notes)
     # Another seed of the same params is a better model if the articles show it, whatever luck made it so.
     verdict = BETTER if row.verdict == ANOTHER_SEED and (row.ratio_high or 1) < 1 else row.verdict
     interval = row.ratio, row.ratio_low, row.ratio_high
@@ -83,10 +85,10 @@ def _message(outcome: Outcome, name: str) -> str:
         return f"{registered}, and is now the {ALIAS}: models:/{name}@{ALIAS}"
     if outcome.version == outcome.against:
         return f"{registered}, which is the {ALIAS} already."
-    if outcome.ratio_low is None:
+    if outcome.ratio_low is None and outcome.articles is not None:
         return (
             f"{registered}. The {ALIAS} stays {holder}, since the two could be compared on only "
-            f"{counted(outcome.articles or 0, 'article')}. To get more, {MORE_ARTICLES}."
+            f"{counted(outcome.articles, 'article')}. To get more, {MORE_ARTICLES}."
         )
     return (
         f"{registered}. The {ALIAS} stays {holder}, since it is not shown to be better ({outcome.verdict})."
