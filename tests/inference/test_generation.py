@@ -6,6 +6,7 @@ import pytest
 from tokenizers import normalizers
 
 from tests.corpus.words import ready
+from tests.inference.models import model_with
 from tests.model.toys import EVERYTHING, SHAPES, WORDS, parrot, predict, toy_model, toy_network
 from wikilm import Sampling, WikilmError
 from wikilm.corpus.words.subwords import Subwords
@@ -72,6 +73,13 @@ def test_a_writer_remembers_its_earlier_turns():
     assert "The river" + "".join([*writer.write(6), *writer.write(9)]) == model.generate(
         "The river", 15, seed=3
     )
+
+
+def test_a_prompt_with_decomposed_accents_is_read_as_the_composed_one():
+    writers = [model_with("bytes").writer(Sampling()) for _ in range(2)]
+    for writer, prompt in zip(writers, ["The caf\xe9", "The cafe\u0301"], strict=True):
+        writer.read(prompt)
+    assert writers[0]._unread == writers[1]._unread
 
 
 def test_the_seed_fixes_the_text():

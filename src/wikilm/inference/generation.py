@@ -13,7 +13,7 @@ import torch
 
 from wikilm.corpus.words.vocabulary import UNKNOWN_ID
 from wikilm.errors import WikilmError
-from wikilm.inference.items import require_count, require_text
+from wikilm.inference.items import normalize, require_count, require_text
 from wikilm.inference.params import TEMPERATURE, TOP_P
 from wikilm.model.mixture import Model
 from wikilm.model.scoring import WINDOW, Reader
@@ -88,7 +88,7 @@ class Writer:
         self._recent: deque[Token] = deque(maxlen=REMEMBERED)  # of this article
 
     def read(self, text: str) -> None:
-        text = self._vocabulary.restyle(require_text(text))
+        text = self._vocabulary.restyle(normalize(self._vocabulary, require_text(text)))
         ids = self._vocabulary.ids_of(text, continued=bool(self._recent))
         self._unread += ids
         self._recent.extend(self._token(token, typed=True) for token in ids[-REMEMBERED:])

@@ -46,3 +46,8 @@ def test_prose_is_no_table_and_a_csv_file_is_one_whatever_its_columns(tmp_path):
 def test_columns_without_a_name_of_their_own_are_kept(tmp_path):
     rows = read_rows(write(tmp_path / "a.csv", ",s,x,x\n0,Go.,1,2\n"), ["s"])
     assert list(rows) == [{"Unnamed: 0": "0", "s": "Go.", "x": "1", "x.3": "2"}]
+
+
+def test_a_single_column_keeps_a_row_that_equals_its_name(tmp_path):
+    rows = read_rows(write(tmp_path / "a.csv", "word\nA\nword\nis\n"), ["word"])
+    assert [row["word"] for row in rows] == ["A", "word", "is"]

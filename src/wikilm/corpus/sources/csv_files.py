@@ -82,11 +82,13 @@ def read_all_columns(texts: Iterable[str], layout: Layout) -> Iterator[Record]:
         while name in names:
             name += f".{number}"
         names[name] = None
-    for _, row in _rows(texts, layout, len(names)):
+    for _, row in _rows(texts, layout, len(names), may_be_joined=len(names) > 1):
         yield dict(zip_longest(names, row[: len(names)], fillvalue=""))
 
 
-def _rows(texts: Iterable[str], layout: Layout, width: int) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    texts: Iterable[str], layout: Layout, width: int, may_be_joined: bool = True
+) -> Iterator[tuple[int, list[str]]]:
     """Yield each row under the header that is not empty, with the line on which it starts."""
     source, start, read, held = whole_lines(texts), 1, 0, 0  # `held` counts the characters of a row
 
@@ -106,7 +108,9 @@ def _rows(texts: Iterable[str], layout: Layout, width: int) -> Iterator[tuple[in
             for row in reader(counted(lines), strict=True):
                 if _has_content(row[width:]):
                     raise Damaged(f"has {len(row)} cells at line {start}, under a header of {width},", _QUOTE)
-                if _has_content(row) and row != header:  # joined files have a header each
+                if _has_content(row) and not (
+                    may_be_joined and row == header
+                ):  # joined files have a header each
                     yield start, row
                 start, held = read + 1, 0
     except csv.Error as error:
