@@ -24,6 +24,8 @@ from wikilm.model.scoring import total_loss
 WORDS, HIDDEN = 33_278, 256
 ARTICLE_LENGTHS = [round(length) for length in np.geomspace(100, 3000, 40)]
 STRETCH = 500  # words timed together
+TOKENS = [*SPECIALS, *(f"w{number}" for number in range(WORDS - len(SPECIALS)))]
+VOCABULARY = Vocabulary(TOKENS, np.ones(WORDS, dtype=np.int64), Tokenizer("words", False, "en"))
 
 
 def least_seconds(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
@@ -62,15 +64,13 @@ def scoring_row(embedding: int) -> str:
     articles = [np.random.default_rng(length).integers(WORDS, size=length) for length in ARTICLE_LENGTHS]
     tokens = sum(map(len, articles))
     ours, bare = least_seconds(
-        lambda: total_loss(Model(network, None), articles), bare_products(network, tokens)
+        lambda: total_loss(Model(network, VOCABULARY), articles), bare_products(network, tokens)
     )
     return f"| {embedding} | {tokens / ours:,.0f} | {ours:.2f} s | {bare:.2f} s | {ours / bare:.2f} |"
 
 
 def generation_rows() -> list[str]:
-    tokens = [*SPECIALS, *(f"w{number}" for number in range(WORDS - len(SPECIALS)))]
-    vocabulary = Vocabulary(tokens, np.ones(WORDS, dtype=np.int64), Tokenizer("words", False, "en"))
-    writer = Writer(Model(LSTM(NetworkConfig(WORDS, HIDDEN, HIDDEN)).eval(), vocabulary), Sampling())
+    writer = Writer(Model(LSTM(NetworkConfig(WORDS, HIDDEN, HIDDEN)).eval(), VOCABULARY), Sampling())
     seconds = [least_seconds(lambda: list(writer.write(STRETCH)), rounds=1)[0] for _ in range(16)]
     return [
         f"| {number * STRETCH + 1:,} to {(number + 1) * STRETCH:,} | {seconds[number] / STRETCH * 1000:.2f} |"

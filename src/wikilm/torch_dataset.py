@@ -6,6 +6,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import torch
@@ -79,7 +80,7 @@ class _Reader:
 
     def __init__(self, shard: Shard) -> None:
         self._shard, self._stamp = shard, _stamp(shard.path.stat()) if shard.path.exists() else None
-        mapped = shard.load()
+        mapped = cast(np.memmap, shard.load())
         self._dtype, self._offset = mapped.dtype, mapped.offset
 
     def read(self, start: int, most: int) -> np.ndarray:

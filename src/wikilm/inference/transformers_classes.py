@@ -49,7 +49,7 @@ class Tokenizer(PreTrainedTokenizer):
     def _convert_id_to_token(self, index: int) -> str:
         return self._tokens[index]
 
-    def _tokenize(self, text: str) -> list[str]:
+    def _tokenize(self, text: str, **options: Any) -> list[str]:
         item, ids = encode_item(self.vocabulary, text), []
         for index, token in enumerate(item.ids or self.vocabulary.ids_of(text)):
             spelt = item.unknown[index].encode() + EDGE if index in item.unknown else b""
@@ -75,7 +75,7 @@ class CausalLM(PreTrainedModel, GenerationMixin):
 
     def __init__(self, config: Config) -> None:
         super().__init__(config)
-        self.stored = read_model(Path(config.name_or_path, STORED))
+        self.stored = read_model(Path(str(config.name_or_path), STORED))
         self.network = self.stored.network  # so that `to` moves it
 
     @classmethod
@@ -117,7 +117,7 @@ class CausalLM(PreTrainedModel, GenerationMixin):
                 )
         logits = logits.to(input_ids.device)
         loss = None if labels is None else torch.nn.functional.cross_entropy(logits[:, :-1].mT, labels[:, 1:])
-        return CausalLMOutput(loss=loss, logits=logits)  # type: ignore[arg-type]
+        return CausalLMOutput(loss=loss, logits=logits)
 
 
 def _unfinished_words(vocabulary: Vocabulary, ids: np.ndarray) -> list[tuple[int, int, bytes]]:
