@@ -66,7 +66,8 @@ def _names(vocabulary: Vocabulary) -> list[str]:
 
 def _with_all_parts(table: NgramTable) -> tuple[dict[int, list[Batch]], list[int]]:
     """Each level's n-grams and their number. ARPA needs the start and the end of each, even if pruned."""
-    batches, sizes, added = {}, list(table.ngrams), np.empty((0, table.order), np.int64)
+    batches: dict[int, list[Batch]] = {}
+    sizes, added = list(table.ngrams), np.empty((0, table.order), np.int64)
     with progress("export, checking", sum(table.ngrams[2:]), "n-grams") as advance:
         for k in range(table.order - 1, 0, -1):
             step, roots = CONTEXTS_AT_ONCE if k > 1 else TOKENS_AT_ONCE, table.contexts(min(k, 2))

@@ -70,7 +70,7 @@ def count_ngrams(
 
     limit = max(int(params.max_megabytes * 1e6) - MANIFEST_BYTES, 0)
     discounts = discounts_of(totals.counts_of_counts)
-    fields = {
+    fields: dict[str, Any] = {
         "order": params.order,
         "words": len(vocabulary),
         "end_id": vocabulary.end_id,
@@ -206,9 +206,9 @@ def _count_partitions(job: _Job, train: Split, totals: _Totals) -> Iterator[list
         progress("count", train.tokens, "tokens") as advance,
         closing(run_compiled(job.count, partitions)) as saved,
     ):
-        for (number, ranges), result in zip(partitions, saved, strict=True):
+        for (number, ranges), counted in zip(partitions, saved, strict=True):
             folder = job.ledger.scratch / f"partition-{number}"
-            totals.add(Part(folder / "levels", 2), result)
+            totals.add(Part(folder / "levels", 2), counted)
             yield trie.load_arrays(folder / "bigrams")
             advance(np.diff(ranges).sum())
 

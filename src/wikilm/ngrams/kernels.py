@@ -181,10 +181,10 @@ def predict(
             unpack(data, level[WORD], start, words[: stop - start])
             unpack(data, level[COUNT], start, counts[: stop - start])
             for n in range(stop - start):
-                word = words[n] = min(np.uint64(words[n]), np.uint64(len(unigram) - 1))
+                seen = words[n] = min(np.uint64(words[n]), np.uint64(len(unigram) - 1))
                 share = np.float32(counts[n] * UNITS - discounts[k, np.uint64(min(counts[n], 3) & 3)]) * scale
-                factors[n] = np.float32(1) + share / lower[word]
-                lower[word] += share
+                factors[n] = np.float32(1) + share / lower[seen]
+                lower[seen] += share
             _logarithms(factors[: stop - start])
             out = boosts[row, k - 1]
             for n in range(stop - start):

@@ -114,9 +114,9 @@ class NgramTable:
             )
         while True:
             contexts, first, last = self._owners(k, NGRAM_START, start, stop)
-            of_contexts = (self._read(k, column, start, stop) for column in (TOKEN, TOTAL))
-            of_ngrams = (self._read(k, column, first, last) for column in (WORD, COUNT))
-            yield Level(parents, *of_contexts, contexts, *of_ngrams)
+            tokens, totals = (self._read(k, column, start, stop) for column in (TOKEN, TOTAL))
+            words, counts = (self._read(k, column, first, last) for column in (WORD, COUNT))
+            yield Level(parents, tokens, totals, contexts, words, counts)
             if (k := k + 1) == self.order:
                 return
             parents, start, stop = self._owners(k, CHILD_START, start, stop)

@@ -119,8 +119,9 @@ def pruned(levels: Sequence[Level], keep: Sequence[np.ndarray], every_context: b
         numbers, chosen = needed.cumsum() - 1, np.flatnonzero(needed)
         if result:
             result[0] = result[0]._replace(parents=numbers[result[0].parents])
-        of_contexts = (column[chosen] for column in level[:3])
-        result.insert(0, Level(*of_contexts, numbers[contexts], level.words[rows], level.counts[rows]))
+        parents, tokens, totals = (column[chosen] for column in level[:3])
+        kept = Level(parents, tokens, totals, numbers[contexts], level.words[rows], level.counts[rows])
+        result.insert(0, kept)
     return result
 
 

@@ -16,7 +16,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from types import ModuleType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from wikilm.errors import WikilmError
 from wikilm.parallel.imports import spare_arrow_pandas
@@ -33,10 +33,10 @@ ENVIRONMENT = {
 class Processes:
     """Runs pickled calls. After a job that ended well the workers stay, which spares the next their start."""
 
-    _idle: ClassVar[list[Self]] = []
+    _idle: ClassVar[list["Processes"]] = []
 
     @classmethod
-    def reuse(cls, size: int) -> Self:
+    def reuse(cls, size: int) -> "Processes":
         while cls._idle:
             if (pool := cls._idle.pop()).size == size:
                 return pool
