@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,8 +11,11 @@ import pytest
 import yaml
 
 from tests.cli.test_commands import call
+from tests.model.toys import ORIGIN
 from tests.projects import ENVIRONMENT
+from wikilm.evaluation.scores import ArticleScore, Scores, write_scores
 from wikilm.formats.files import write_json, write_text
+from wikilm.pipeline.paths import VALID_SCORES
 
 PARAMS = {"ingest": {"source": "wiki.xml"}, "train": {"lr": 0.015}, "evaluate": {"max_tokens": 3000}}
 METRICS = {"valid_perplexity": 190, "test_perplexity": 209, "test_unigram_perplexity": 400}
@@ -72,6 +76,8 @@ def finished(model_folder, monkeypatch):
     }
     write_json(Path("metrics/encode.json"), encode)
     write_json(Path("metrics/evaluate.json"), METRICS | SIZES)
+    articles = [ArticleScore(title, 1000, 1000 * math.log(190)) for title in "AB"]
+    write_scores(VALID_SCORES, Scores(articles, model=ORIGIN.key))
     write_json(Path("reports/samples.json"), [{"prompt": "", "text": "The \x1b[2J river"}])
     commit()
 
@@ -121,7 +127,8 @@ def test_a_commit_of_an_edit_does_not_inherit_the_metrics_of_the_one_before(reas
     MOVES[reason]()
     commit()
     before, after = json.loads(call("compare", "HEAD~", "HEAD", "--json").stdout)
-    assert (before["valid_perplexity"], after["valid_perplexity"]) == (190, None)
+    assert (before["state"], after["state"]) == ("done", "outdated")
+    assert "was 190.0" in str(before) and "190.0" not in str(after)
     assert reason in after["notes"][0]
 
 
@@ -147,4 +154,4 @@ def test_a_strict_summary_fails_unless_there_is_a_model_that_beats_the_unigram_o
 
 def test_compare_lists_a_model_once_and_names_what_it_cannot_find():
     assert [row["name"] for row in json.loads(call("compare", "--json").stdout)] == ["main"]
-    assert "typo is no experiment, commit or MLflow run" in call("compare", "typo").output
+    assert "typo is no experiment, commit, MLflow run or model folder" in call("compare", "typo").output

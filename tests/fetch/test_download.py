@@ -108,9 +108,10 @@ def test_a_file_that_does_not_fit_on_the_disk_is_not_begun(piece, fetch, monkeyp
     assert not piece.exists()
 
 
-def test_progress_names_the_file_and_its_size(path, fetch, capsys):
+def test_progress_names_the_file_and_its_size(path, fetch, capsys, monkeypatch):
+    monkeypatch.setattr("wikilm.progress.SECONDS_WORTH_A_LINE", 0)
     fetch()
-    assert f"{Path(path).name}: 5.0k of 5.0k B" in capsys.readouterr().err
+    assert f"{Path(path).name}: 5.0k B in " in capsys.readouterr().err
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

@@ -15,6 +15,13 @@ from wikilm.pipeline.defaults import params_file
 
 RUN, SCORE = EXPECTED["run"]["id"], EXPECTED["score"]
 SENTENCES = [json.loads(line) for line in (FIXTURES / "rules.jsonl").read_bytes().splitlines()]
+RELEASED_SAMPLING = {"temperature": 1.0, "top_p": None}
+
+
+@pytest.fixture(autouse=True)
+def unsteered(monkeypatch):
+    """The release drew from the model's own probabilities, so its texts show what those were."""
+    monkeypatch.setattr("wikilm.inference.generation.steering", lambda text: {})
 
 
 def assert_is_the_released_model(model):
@@ -23,7 +30,7 @@ def assert_is_the_released_model(model):
     assert (score.tokens, score.oov_rate) == (SCORE["tokens"], pytest.approx(SCORE["oov_rate"]))
     assert model.unknown_words(SCORE["text"]) == SCORE["unknown_words"]
     for call in EXPECTED["generate"]:
-        assert model.generate(**call["arguments"]) == call["text"]
+        assert model.generate(**RELEASED_SAMPLING | call["arguments"]) == call["text"]
 
 
 def test_the_projects_model_gives_the_released_scores_and_text(released):
@@ -31,7 +38,7 @@ def test_the_projects_model_gives_the_released_scores_and_text(released):
 
 
 def test_a_writer_goes_on_from_turn_to_turn(released):
-    writer = wikilm.load("model").writer(wikilm.Sampling(temperature=0.8))
+    writer = wikilm.load("model").writer(wikilm.Sampling(temperature=0.8, top_p=None))
     for turn in EXPECTED["turns"]:
         writer.read(turn["read"])
         assert list(writer.write(6)) == turn["written"]
@@ -44,8 +51,10 @@ def test_a_writer_goes_on_from_turn_to_turn(released):
     assert "".join(pieces) == then["greedy"]
 
 
-def test_a_stored_model_keeps_the_token_rules_that_it_was_trained_with(released):
+def test_a_stored_model_keeps_the_token_rules_that_it_was_trained_with(released, monkeypatch):
     """Most of these sentences are cut badly. The model knows those pieces, and would not know better ones."""
+    for module in ("items", "language_model", "generation"):  # the release took loose accents as they came
+        monkeypatch.setattr(f"wikilm.inference.{module}.normalize", lambda vocabulary, text: text)
     path = released / "rules-model/vocab/_manifest.json"
     for then in SENTENCES:
         path.write_text(json.dumps(read_json(path) | {"tokenizer": then["tokenizer"]}))

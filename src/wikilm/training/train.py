@@ -205,8 +205,11 @@ def _add_row(job: Job, trainer: Trainer, world: World, state: RunState, loss: fl
 
 
 def _untrained_loss(job: Job, world: World) -> float:
-    """Until a copy head has learnt when not to copy, a network is worse than the unigram model."""
-    return _validate(job, new_network(job.params, job.vocabulary).to(world.device), world)[0]
+    """A run may start out worse than the unigram model: with a new copy head, or a parent of other text."""
+    network = new_network(job.params, job.vocabulary).to(world.device)
+    if job.parent:
+        inherit(network, job.vocabulary, read_model(job.parent))
+    return _validate(job, network, world)[0]
 
 
 def _validate(job: Job, network: Network, world: World) -> tuple[float, float]:
