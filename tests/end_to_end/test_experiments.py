@@ -99,7 +99,7 @@ def test_the_workflows_script_compares_a_change_with_its_base(tmp_path):
     project = Project.checkout(tmp_path / "project")
     base = project.run("git", "rev-parse", "HEAD").strip()
     params = project.root / "src/wikilm/evaluation/params.py"
-    params.write_text(params.read_text().replace("1_000_000", "600"))
+    params.write_text(params.read_text().replace("250_000", "600"))
     project.commit()
     summary = tmp_path / "summary.md"
     project.run("bash", "-c", f'bash .github/tiny-pipeline.sh {base} > "{summary}"')

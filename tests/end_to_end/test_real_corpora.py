@@ -12,7 +12,8 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def brief(tmp_path):
-    return Project.create(tmp_path / "project", train__hidden=BLOCKS["train"]().hidden, train__max_steps=200)
+    short = {"train__max_steps": 200, "train__eval_tokens": 5000, "evaluate__max_tokens": 20_000}
+    return Project.create(tmp_path / "project", train__hidden=BLOCKS["train"]().hidden, **short)
 
 
 def evaluated(project, setting):

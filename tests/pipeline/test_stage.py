@@ -116,7 +116,8 @@ def test_the_corpus_stages_import_no_library_that_a_small_corpus_does_not_need(p
         lines = project.run("python", "-X", "importtime", "-m", f"stages.{name}").splitlines()
         packages = {line.rpartition("| ")[2].strip().rpartition(".")[0] for line in lines}
         assert "pyarrow" in packages
-        assert not packages & {"torch", "mlflow", "numba", "dvc"}, name
+        assert not packages & {"torch", "mlflow", "dvc"}, name
+        assert name == "tokenize" or "numba" not in packages, name  # for MinHash
 
 
 def test_edits_of_what_the_stage_does_not_use_are_harmless(project):

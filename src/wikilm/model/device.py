@@ -1,6 +1,8 @@
 """Which device runs the network, and why torch cannot use an NVIDIA card that is there."""
 
+import ctypes
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -20,6 +22,7 @@ from wikilm.progress import say
 OLDEST_DRIVER = {"12": 525, "13": 580}  # for each major version of CUDA
 # torch's builds, the newest first: the version of CUDA, and the compute capabilities that it has code for.
 BUILDS = {"13.0": (7.5, 12.9), "12.6": (5.0, 9.0)}
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 _say_once = cache(say)
 
@@ -162,3 +165,11 @@ def _query(field: str) -> str:
     except (OSError, subprocess.SubprocessError):
         return ""
     return answer.stdout.partition("\n")[0].strip()
+
+
+@cache
+def keep_freed_memory() -> None:
+    """glibc would return large tensors to the system, and the next ones would fault their pages in."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 25)  # its largest
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 1 << 30)

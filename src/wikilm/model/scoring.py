@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from wikilm.model.copying import PointerAttention
-from wikilm.model.device import fp32_precision
+from wikilm.model.device import fp32_precision, keep_freed_memory
 from wikilm.model.head import Prediction
 from wikilm.model.mixture import Model
 
@@ -21,7 +21,8 @@ T = TypeVar("T")
 
 BATCH = 64  # articles read side by side
 WINDOW = 256  # tokens read from each at a time
-CPU_ROWS, GPU_ROWS = 32, 1024  # distributions held at once; on a CPU they should stay in its cache
+CPU_ROWS, GPU_ROWS = 128, 1024  # distributions held at once, which share one pass over the word vectors
+CPU_FLOATS = 6_000_000  # in all of them, since glibc would map a larger tensor anew each time
 
 
 class Losses(NamedTuple):
@@ -84,13 +85,15 @@ class Reading:
     def blocks(self, at: Tensor) -> Sequence[Tensor]:
         """Indices into `at`, in groups that are cheap to predict together."""
         by_lane = (at % self.features.shape[1]).argsort(stable=True)
-        return by_lane.split(CPU_ROWS if self.features.is_cpu else GPU_ROWS) if len(at) else []
+        on_cpu = min(CPU_ROWS, CPU_FLOATS // self.model.network.config.words + 1)
+        return by_lane.split(on_cpu if self.features.is_cpu else GPU_ROWS) if len(at) else []
 
 
 class Reader:
     """A model's state as it reads `batch` texts. Each starts with the token that ends an article."""
 
     def __init__(self, model: Model, batch: int = 1) -> None:
+        keep_freed_memory()
         self._model, self._head = model, model.network.head
         self._state, self._memory = model.network.initial_state(batch), self._head.new_memory(batch)
         self._recent = np.full((batch, model.counts.order - 1 if model.counts else 0), self._head.end_id)

@@ -100,7 +100,7 @@ class NgramTable:
             boosts = np.empty((0, 0, 0), np.float32)
         elif boosts.shape != (*contexts.shape, self.words):
             raise ValueError(f"boosts has the shape {boosts.shape}")
-        statistics = np.tile(np.array([0, 0, 1], np.float32), (*contexts.shape, 1))
+        statistics = np.full((*contexts.shape, 3), (0, 0, 1), np.float32)
         _kernels().predict(*self._model, contexts, boosts, statistics)
         return statistics
 
@@ -149,7 +149,7 @@ class NgramTable:
     def _checked(self, ids: np.ndarray, lengths: range) -> np.ndarray:
         """Compiled code checks no bounds."""
         ids = np.array(ids, np.int64, order="C")
-        if ids.shape[1] not in lengths or not ((ids >= 0) & (ids < self.words)).all():
+        if ids.shape[1] not in lengths or ids.view(np.uint64).max(initial=0) >= self.words:
             raise ValueError(f"these are not ids for a table of order {self.order} and {self.words} words")
         return ids
 

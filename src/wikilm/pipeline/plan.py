@@ -59,8 +59,8 @@ class Plan:
 
 def plan(seconds: float, keep_tokens: bool = False) -> Plan:
     changes = [] if keep_tokens else _apply(_choose_tokens())
-    for line in changes:
-        say(f"plan: {line}")
+    if changes:
+        say("plan: other tokens suit this corpus better, so the corpus stages run again")
     _reproduce("encode")
     say("plan: timing this machine, which takes some seconds")
     train, valid, test = (Split.open(ENCODED, name).tokens for name in ("train", "valid", "test"))

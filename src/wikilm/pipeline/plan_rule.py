@@ -24,8 +24,11 @@ Choices = dict[str, Choice]  # by dotted key
 
 
 def subword_vocabulary(stored_bytes: int) -> Choices:
-    """By the compressed size of the articles, which means about the same in any script."""
-    size = min(max(round(7 * math.sqrt(stored_bytes), -3), 1000), 32_000)
+    """By the compressed size of the articles, which means about the same in any script.
+
+    It grows slowly, since exact scoring costs in proportion to it.
+    """
+    size = min(max(round(8500 * (stored_bytes / 1e6) ** 0.125, -3), 1000), 32_000)
     reason = f"to suit {stored_bytes / 1e6:,.1f} MB of compressed text"
     return {"vocab.max_words": Choice(int(size), reason)}
 

@@ -1,8 +1,6 @@
 """Where a step runs: the processes that share it, number types, threads, memory, and CUDA graphs."""
 
-import ctypes
 import os
-import platform
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +20,6 @@ from wikilm.training.params import TrainParams
 from wikilm.training.sizes import memory_fix
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 EAGER_STEPS = 3  # before a capture, so that cuDNN and the allocator have settled
 
 
@@ -96,13 +93,6 @@ def mixed_precision(device: torch.device, dtype: torch.dtype) -> Iterator[None]:
             yield
     finally:
         on_cpu.fp32_precision = before
-
-
-def keep_freed_memory() -> None:
-    """glibc would return a step's tensors to the system, and the next step would fault their pages in."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 1 << 25)  # its largest
-        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 1 << 30)
 
 
 def gpu_bytes(device: torch.device) -> int | None:

@@ -12,13 +12,13 @@ from torch.nn.functional import embedding
 from wikilm.corpus.words.vocabulary import Vocabulary
 from wikilm.model.catalog import NetworkConfig
 from wikilm.model.copying import Memory
+from wikilm.model.device import keep_freed_memory
 from wikilm.model.network import Masks, Network, build_network
 from wikilm.training.batches import PADDING
 from wikilm.training.hardware import (
     CudaGraph,
     World,
     choose_dtype,
-    keep_freed_memory,
     mixed_precision,
     wants_cuda_graph,
 )
