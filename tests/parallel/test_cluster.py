@@ -63,7 +63,7 @@ def test_a_cluster_gives_the_local_bytes_also_when_a_worker_is_killed(dask, tmp_
     victim = dask.add_worker()
     with ThreadPoolExecutor() as background:
         run = background.submit(run_ingest, tmp_path / "source", tmp_path / "scratch")
-        wait_for(lambda: run.done() or any(tmp_path.glob("scratch/*/00003")))
+        wait_for(lambda: run.done() or any(tmp_path.glob("scratch/*/00003*")))
         victim.kill()
         assert not run.done()
         dask.add_worker()

@@ -58,7 +58,7 @@ def test_a_small_corpus_says_that_more_time_would_not_help(machine):
     assert params["tokenize"].mode == "words"
     epochs = params["train"].max_steps * params["train"].step_tokens / Split.open(ENCODED, "train").tokens
     assert epochs == pytest.approx(12, rel=0.1)
-    assert params["train"].input_dropout > 0.18
+    assert params["train"].dropout > 0
 
 
 def test_a_budget_that_start_up_alone_would_pass_is_refused(machine):
@@ -95,7 +95,7 @@ def test_more_tokens_get_a_wider_network_and_only_repeats_get_dropout():
     assert rule.best_width(12e6, 320) == 320  # and `wikitext2`
     assert rule.best_width(1e9, 192) > 640
     once, often = (rule.training(192, 12e6, corpus) for corpus in (70_000_000, 2_000_000))
-    assert (once["train.input_dropout"].value, often["train.input_dropout"].value) == (0, 0.18)
+    assert (once["train.input_dropout"].value, often["train.input_dropout"].value) == (0, 0.1)
 
 
 @pytest.mark.slow

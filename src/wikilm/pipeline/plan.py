@@ -41,10 +41,11 @@ from wikilm.training.sizes import machine_bytes, needed_bytes
 from wikilm.training.timing import Speed, time_training
 
 # What is not timed directly is priced in imports of torch, which slow down with the machine as it does.
-START_UP_IMPORTS = 20  # DVC, the stages' start-up, MLflow, the samples and the report
-COUNTED_PER_IMPORT = 3e6  # tokens, by one worker
+START_UP_IMPORTS = 22  # DVC, the stages' start-up, MLflow, the samples and the report
+COUNTED_PER_IMPORT = 5e6  # tokens, by one worker
 FITTED_PER_IMPORT = 10_000  # tokens that the gate is fitted on
 COUNTING_SHARE, EVALUATION_SHARE, VALIDATION_SHARE = 0.4, 0.06, 0.02  # of the budget, at most
+AIM = 0.95  # of the budget, since a machine's speed drifts
 FEWEST_SCORED, FEWEST_STEPS = 5000, 20
 TIMED_TOKENS = 10_000
 TRIAL_SECONDS, TIMING_SECONDS = 1.0, 6.0
@@ -66,7 +67,7 @@ def plan(seconds: float, keep_tokens: bool = False) -> Plan:
     train, valid, test = (Split.open(ENCODED, name).tokens for name in ("train", "valid", "test"))
     unit = _import_seconds()
     choices, counting = _choose_counts(train, seconds, unit)
-    left = seconds - START_UP_IMPORTS * unit - counting
+    left = AIM * seconds - START_UP_IMPORTS * unit - counting
     choices |= _choose_network(train, max(left - EVALUATION_SHARE * seconds, 1))
     speed = time_training(_train_params(choices), ENCODED, VOCAB, TIMING_SECONDS)
 
@@ -80,15 +81,14 @@ def plan(seconds: float, keep_tokens: bool = False) -> Plan:
     choices |= _choose_length(_train_params(choices), speed, train, valid, left)
 
     params = _train_params(choices)
-    spare = left - speed.seconds(Schedule(params, train), valid)
-    if spare < -0.15 * seconds:
+    needed = AIM * seconds - left + speed.seconds(Schedule(params, train), valid)
+    if needed > 1.15 * seconds:
         raise WikilmError(
             f"--minutes {seconds / 60:g} is too short: on this machine the stages need about "
-            f"{seconds - spare:.0f} seconds with almost no training; "
-            f"give {math.ceil((seconds - spare) / 45)} or more"
+            f"{needed:.0f} seconds with almost no training; give {math.ceil(needed / 45)} or more"
         )
     saturated = params.max_steps == rule.MOST_EPOCHS * epoch_steps(params, train)
-    return Plan(changes + _apply(choices), seconds - spare, saturated)
+    return Plan(changes + _apply(choices), needed, saturated)
 
 
 def _choose_tokens() -> Choices:
@@ -201,7 +201,7 @@ def _reproduce(stage: str) -> None:
     environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     command = [sys.executable, "-P", "-m", "dvc", "repro", "--quiet", stage]
     if subprocess.run(command, env=environment).returncode:
-        raise WikilmError(f"`dvc repro {stage}` failed; fix what it reports, and plan again")
+        raise WikilmError(f"`dvc repro {stage}` failed; run it to see why, and then plan again")
 
 
 def _mixture_token_seconds(params: TrainParams) -> float:

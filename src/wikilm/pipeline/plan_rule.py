@@ -44,14 +44,19 @@ def best_width(tokens: float, timed_width: int) -> int:
 def training(width: int, tokens: float, corpus_tokens: int) -> Choices:
     """For a network of this width that reads so many tokens, repeats included."""
     epochs = tokens / corpus_tokens
-    batch = 32 << min(max(int(math.log(tokens / 4e6, 4)), 0), 4)
-    strength = max(math.log(epochs / 1.2, 5), 0)  # 0 up to 1.2 epochs, and 1 at six
+    batch = 32 if tokens < 2e6 else 64 << min(max(int(math.log(tokens / 16e6, 4)), 0), 3)
+    # 0 up to 1.2 epochs, and 1 for 192 units at six. A wider network learns its text by heart sooner.
+    strength = min(max(math.log(epochs / 1.2, 5), 0) * width / 192, 2.5)
     size = f"to suit the {tokens / 1e6:,.1f} million tokens that it will read"
     repeats = f"it reads the text {epochs:.2g} times" if strength else "it hardly reads any text twice"
-
-    def regularised(none: float, at_six_epochs: float) -> Choice:
-        return Choice(round(none + strength * (at_six_epochs - none), 2), repeats)
-
+    regularisers = {
+        "train.dropout": 0.06 * strength,
+        "train.input_dropout": 0.1 * strength,
+        "train.word_dropout": 0.04 * strength,
+        "train.weight_dropout": 0.25 * max(strength - 1, 0),
+        "train.weight_decay": 0.1 + 0.2 * min(strength, 1),
+        "train.embedding_decay": 0.1 + 0.06 * min(strength, 1),
+    }
     return {
         "train.hidden": Choice(width, size),
         "train.embedding": Choice(32 * math.ceil(0.4 * width / 32), size),
@@ -61,10 +66,4 @@ def training(width: int, tokens: float, corpus_tokens: int) -> Choices:
         "train.accumulate": Choice(1, size),
         "train.lr": Choice(round(0.012 * min(math.sqrt(320 / width), 1), 4), "to suit the network's width"),
         "train.pair_bits": Choice(18 if epochs < 3 else 0, repeats),
-        "train.dropout": regularised(0, 0.12),
-        "train.input_dropout": regularised(0, 0.18),
-        "train.word_dropout": regularised(0, 0.07),
-        "train.weight_dropout": regularised(0, 0.18),
-        "train.weight_decay": regularised(0.1, 0.2),
-        "train.embedding_decay": regularised(0.1, 0.16),
-    }
+    } | {key: Choice(round(value, 2), repeats) for key, value in regularisers.items()}
