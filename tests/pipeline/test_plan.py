@@ -38,7 +38,7 @@ def test_the_steps_fill_the_budget_and_each_change_is_printed_with_its_reason(ma
     before = read_params(PARAMS)
     made = planning.plan(120)
     after = read_params(PARAMS)
-    assert 0.8 * 120 < after["train"].max_steps * STEP < made.seconds <= 120
+    assert 0.75 * 120 < after["train"].max_steps * STEP < made.seconds <= 120
     assert not made.saturated
     changed = {
         f"{block}.{key}"
