@@ -46,7 +46,7 @@ class WordFeatures:
 
     def _walk(self, rows: range, use: Callable[[int, np.ndarray], None]) -> None:
         history = self._contexts.shape[1]
-        features = np.empty((BOOSTS + max(history, CONTEXTS), self._counts.words), np.float32)
+        features = torch.empty(BOOSTS + max(history, CONTEXTS), self._counts.words).numpy()  # aligned
         features[BIAS:BOOSTS] = self._constant
         for row in rows:
             _network_features(*(part[row] for part in self._parts), features[NETWORK], features[COPIED])
