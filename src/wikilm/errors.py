@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 INTERRUPTED = 130
 
-_CURES = {
+_FIXES = {
     errno.ENOSPC: "free some space and run again",
     errno.EDQUOT: "free some space and run again",
     errno.EFBIG: "lift the limit on file size, or use another disk, and run again",
@@ -20,7 +20,7 @@ _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) i
 
 
 class WikilmError(Exception):
-    """A fault that the user can mend. Its message names the file or key, the cause and the cure."""
+    """An error that the user can fix. Its message names the file or key, the cause and the fix."""
 
 
 def printable(text: str) -> str:
@@ -29,15 +29,15 @@ def printable(text: str) -> str:
 
 
 def describe(error: OSError) -> str:
-    """Word a fault of the file system like any other error of ours."""
+    """Word an error of the file system like any other of ours."""
     place = f"{error.filename}: " if error.filename else ""
-    cure = _CURES.get(error.errno or 0, "mend that and run again")
-    return f"{place}{error.strerror or error}; {cure}"
+    fix = _FIXES.get(error.errno or 0, "fix that and run again")
+    return f"{place}{error.strerror or error}; {fix}"
 
 
 @contextmanager
 def exit_on_error() -> Iterator[None]:
-    """End the program with one line, not a traceback, unless the fault is a bug."""
+    """End the program with one line, not a traceback, unless the error is a bug."""
     try:
         yield
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
