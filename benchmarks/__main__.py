@@ -9,8 +9,7 @@ from benchmarks.options import data_parser
 def main() -> None:
     data = ["--data", str(data_parser(__doc__).parse_args().data)]
     runs = [
-        ["ingest", *data],
-        ["ingest", *data, "--megabytes", "300", "--rounds", "2"],
+        ["ingest", *data, "--megabytes", "200", "--rounds", "2"],
         ["prose", *data],
         ["tokenize", *data],
         ["startup"],
@@ -21,6 +20,7 @@ def main() -> None:
         ["own_loop"],
         ["inference"],
         ["recipes", *data, "wikitext2-quick", "wikitext2"],
+        ["plan", *data],
     ]
     for name, *arguments in runs:
         print(f"\n## {name}\n", flush=True)

@@ -78,7 +78,8 @@ def compare(project: Path, every: int, peer: bool, folder: Path) -> None:
     if peer:
         text = write_text(folder / "train.txt", [article.ids for article in train.articles()])
         test = write_text(folder / "valid.txt", valid)
-        options = f"-n={ORDER}", "-lm=ikn", "-ps=no", f"-tr={text}", f"-te={test}"
+        # Absolute discounting, since its Kneser-Ney stops with an error once the rare words are <unk>.
+        options = f"-n={ORDER}", "-lm=sb", "-ps=no", f"-tr={text}", f"-te={test}"
         output, cells = measured("irstlm", "tlm", *options)
         perplexity = float(re.findall(r"PP=(\S+)", output)[-1])
         print(f"| IRSTLM | {train.tokens:,} | {cells} | {perplexity:.1f} |", flush=True)

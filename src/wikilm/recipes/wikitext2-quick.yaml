@@ -1,4 +1,4 @@
-# WikiText-2 in about two minutes on a laptop's CPU
+# WikiText-2 with a minute or two of training on a laptop's CPU
 tokenize:
   mode: whitespace
 vocab:
@@ -9,7 +9,7 @@ train:
   embedding: 64
   input_dropout: 0.0
   word_dropout: 0.02
-  epochs: 1.5
+  epochs: 1.2
   lr: 0.015
   weight_decay: 0.2
   embedding_decay: 0.2
