@@ -14,7 +14,7 @@ cd "$clone"
 # Whatever the project's own params train on, and for however long, this run stays tiny.
 train_at() {
   git checkout --quiet --force --detach "$1" &&
-    wikilm recipe default && wikilm source examples/sample-wiki.xml && dvc repro
+    PYTHONPATH=src wikilm recipe default && wikilm source examples/sample-wiki.xml && dvc repro
 }
 
 if [ -n "$base" ] && train_at "$base" >&2; then

@@ -70,6 +70,8 @@ class Project:
 
     def commit(self):
         self.run("git", "add", "--all")
+        # git can miss an edit of the same size, made in the second of the last commit, once DVC has staged.
+        self.run("git", "add", "--renormalize", ".")
         self.run("git", "commit", "--allow-empty", "--message", "Save")
 
     def run(self, *command, ok=True, stdin="", **env):

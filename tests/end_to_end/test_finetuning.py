@@ -38,5 +38,5 @@ def test_a_model_is_fine_tuned_with_new_words_and_a_copy_of_the_project_repeats_
     clone = Project(project.root.with_name("clone"))
     assert "dvc pull pinned/parent" in clone.run("wikilm", "check", ok=False)
     clone.run("dvc", "cache", "dir", "--local", project.root / ".dvc/cache")
-    clone.run("dvc", "checkout", "pinned/parent", "ingest", "tokenize", "vocab", "encode", "train")
+    clone.run("dvc", "checkout", "pinned/parent", "ingest", "tokenize", "vocab", "encode", "count", "train")
     assert json.loads(clone.run("dvc", "status", "--json", "--with-deps", "train")) == {}

@@ -79,7 +79,7 @@ class CausalLM(PreTrainedModel, GenerationMixin):
         self.network = self.stored.network  # so that `to` moves it
 
     @classmethod
-    def from_pretrained(cls, name: str | Path, *arguments: Any, **options: Any) -> "CausalLM":  # type: ignore[override]
+    def from_pretrained(cls, name: str | Path, *arguments: Any, **options: Any) -> "CausalLM":
         config = options.get("config") or Config.from_pretrained(name)
         config.name_or_path = name
         return cls(config).eval()
