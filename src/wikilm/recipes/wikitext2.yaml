@@ -1,4 +1,4 @@
-# WikiText-2: the best model found within the time of one epoch of the plain script
+# WikiText-2 in about a third of the time of one epoch of the plain script
 tokenize:
   mode: whitespace
 vocab:
